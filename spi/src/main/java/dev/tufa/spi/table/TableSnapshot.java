@@ -1,0 +1,55 @@
+package dev.tufa.spi.table;
+
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.schema.Statistic;
+import org.apache.calcite.schema.Statistics;
+import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/**
+ * A table's rows at one moment. It never changes, and any thread may read it. All that it says of itself is a fact
+ * that a plan may lean on. The optimizer finds it with {@code scan.getTable().unwrap(TableSnapshot.class)}.
+ */
+public abstract class TableSnapshot extends AbstractTable {
+    /** The same for every snapshot of one table, and different for any other table of this process. */
+    public abstract long identity();
+
+    /** Differs between two snapshots of a table whenever their rows may differ. */
+    public abstract long version();
+
+    public abstract RelDataType rowType();
+
+    public abstract long rowCount();
+
+    /** Sets of NOT NULL columns on which no two rows agree. */
+    public List<ImmutableBitSet> keys() {
+        return List.of();
+    }
+
+    public ColumnFacts facts(int column) {
+        return ColumnFacts.UNKNOWN;
+    }
+
+    /** The units of parallel work, which hold each row once, in the table's order. */
+    public abstract List<Split> splits();
+
+    /**
+     * Makes a scanner for one thread.
+     *
+     * @param columns the table's columns that batches hold, in that order; possibly none
+     * @param filters what a row must pass, on any of the table's columns; threads may share the list
+     */
+    public abstract Scanner scan(List<Integer> columns, List<ColumnFilter> filters);
+
+    @Override
+    public final RelDataType getRowType(RelDataTypeFactory typeFactory) {
+        return rowType();
+    }
+
+    @Override
+    public final Statistic getStatistic() {
+        return Statistics.of((double) rowCount(), keys());
+    }
+}
