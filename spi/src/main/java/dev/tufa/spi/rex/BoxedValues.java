@@ -1,0 +1,102 @@
+package dev.tufa.spi.rex;
+
+import dev.tufa.spi.data.Layout;
+import dev.tufa.spi.data.Numeric;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/** The order of boxed values, and the boxed forms of exact numbers. */
+public final class BoxedValues {
+    private BoxedValues() {}
+
+    /** An exact number's value. The scale is its type's: zero for an integer, negative if none is declared. */
+    public static BigDecimal toDecimal(Object boxed, int scale) {
+        if (boxed instanceof Long unscaled) {
+            return BigDecimal.valueOf(unscaled, scale);
+        }
+        return boxed instanceof BigInteger unscaled ? new BigDecimal(unscaled, scale) : ((Numeric) boxed).value();
+    }
+
+    /** Boxes an exact number at its type's scale, rounding half away from zero. */
+    public static Object fromDecimal(BigDecimal value, int scale) {
+        if (scale < 0) {
+            return new Numeric(value.scale() < 0 ? value.setScale(0, RoundingMode.UNNECESSARY) : value);
+        }
+        BigInteger unscaled = value.setScale(scale, RoundingMode.HALF_UP).unscaledValue();
+        return unscaled.bitLength() < Long.SIZE ? (Object) unscaled.longValue() : unscaled;
+    }
+
+    /** The ascending order of a type's values, nulls excepted. */
+    public static Comparator<Object> comparator(RelDataType type) {
+        return switch (Layout.of(type)) {
+            case LONG -> (a, b) -> Long.compare((Long) a, (Long) b);
+            case DOUBLE -> (a, b) -> compareDoubles((Double) a, (Double) b);
+            case WIDE -> BoxedValues::compareUnscaled;
+            case OBJECT -> objectComparator(type);
+        };
+    }
+
+    /** Orders NaN above every number and equal to itself, and the two zeros as equal. */
+    public static int compareDoubles(double a, double b) {
+        return a == b ? 0 : Double.compare(a, b);
+    }
+
+    /** Orders by code point, which is also the order of UTF-8 bytes. */
+    public static int compareText(String a, String b) {
+        int length = Math.min(a.length(), b.length());
+        for (int i = 0; i < length; i++) {
+            char x = a.charAt(i);
+            char y = b.charAt(i);
+            if (x != y) {
+                boolean surrogate = Character.isSurrogate(x);
+                return surrogate == Character.isSurrogate(y) ? x - y : surrogate ? 1 : -1;
+            }
+        }
+        return a.length() - b.length();
+    }
+
+    private static int compareUnscaled(Object a, Object b) {
+        return a instanceof Long x && b instanceof Long y
+                ? Long.compare(x, y)
+                : toDecimal(a, 0).compareTo(toDecimal(b, 0));
+    }
+
+    @SuppressWarnings("unchecked")
+    private static Comparator<Object> objectComparator(RelDataType type) {
+        if (SqlTypeUtil.isCharacter(type)) {
+            return (a, b) -> compareText((String) a, (String) b);
+        }
+        if (type.getSqlTypeName() == SqlTypeName.UUID) {
+            return (a, b) -> compareUuids((UUID) a, (UUID) b);
+        }
+        if (type.getSqlTypeName() == SqlTypeName.ARRAY) {
+            Comparator<Object> elements =
+                    Comparator.nullsLast(comparator(Objects.requireNonNull(type.getComponentType())));
+            return (a, b) -> compareLists((List<?>) a, (List<?>) b, elements);
+        }
+        return (a, b) -> ((Comparable<Object>) a).compareTo(b);
+    }
+
+    private static int compareUuids(UUID a, UUID b) {
+        int high = Long.compareUnsigned(a.getMostSignificantBits(), b.getMostSignificantBits());
+        return high != 0 ? high : Long.compareUnsigned(a.getLeastSignificantBits(), b.getLeastSignificantBits());
+    }
+
+    private static int compareLists(List<?> a, List<?> b, Comparator<Object> elements) {
+        for (int i = 0; i < Math.min(a.size(), b.size()); i++) {
+            int order = elements.compare(a.get(i), b.get(i));
+            if (order != 0) {
+                return order;
+            }
+        }
+        return a.size() - b.size();
+    }
+}
