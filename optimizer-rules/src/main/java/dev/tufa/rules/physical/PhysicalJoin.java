@@ -1,0 +1,74 @@
+package dev.tufa.rules.physical;
+
+import dev.tufa.enforcers.PhysicalRel;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A join that holds one input in memory, the build side, and streams the other past it. Whichever side builds, the
+ * output is the left columns, then the right ones (none for SEMI and ANTI, only the mark for LEFT_MARK). LEFT_MARK
+ * always builds on the right.
+ *
+ * <p>Either the build side is broadcast, or both inputs are single, or both are hashed on paired keys.
+ */
+public abstract sealed class PhysicalJoin extends PhysicalRel permits HashJoin, NestedLoopJoin {
+    /** One of a join's inputs. */
+    public enum Side {
+        LEFT,
+        RIGHT;
+
+        public Side other() {
+            return this == LEFT ? RIGHT : LEFT;
+        }
+
+        /** The position among the join's inputs. */
+        public int index() {
+            return this == LEFT ? 0 : 1;
+        }
+    }
+
+    private final JoinRelType type;
+    private final Side buildSide;
+    private final @Nullable RexNode residual;
+
+    PhysicalJoin(Header header, JoinRelType type, Side buildSide, @Nullable RexNode residual) {
+        super(header);
+        this.type = type;
+        this.buildSide = buildSide;
+        this.residual = residual;
+    }
+
+    /** INNER, LEFT, RIGHT, FULL, SEMI, ANTI or LEFT_MARK. */
+    public JoinRelType type() {
+        return type;
+    }
+
+    public Side buildSide() {
+        return buildSide;
+    }
+
+    /**
+     * What a pair of rows must meet besides having equal keys, over the left columns followed by the right ones; null
+     * if nothing. For a nullable mark its third truth value counts.
+     */
+    public @Nullable RexNode residual() {
+        return residual;
+    }
+
+    public PhysicalRel left() {
+        return input(0);
+    }
+
+    public PhysicalRel right() {
+        return input(1);
+    }
+
+    public PhysicalRel build() {
+        return input(buildSide.index());
+    }
+
+    public PhysicalRel probe() {
+        return input(buildSide.other().index());
+    }
+}
