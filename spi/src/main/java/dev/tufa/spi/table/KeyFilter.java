@@ -72,10 +72,11 @@ public final class KeyFilter {
         return key >= min && key <= max && (exact ? bitmapBit(key) : bloomBit(key)) != 0;
     }
 
-    /** For kernels on an exact filter: 1 if a value from {@link #min} to {@link #max} is a key, else 0. */
+    /** For kernels on an exact filter: 1 if a value is a key, else 0. */
     public int bitmapBit(long key) {
         long offset = key - min;
-        return (int) (words[(int) (offset >>> 6)] >>> offset) & 1;
+        long word = offset >>> 6;
+        return word < words.length ? (int) (words[(int) word] >>> offset) & 1 : 0;
     }
 
     /** For kernels on a filter that is not exact: 1 if a value may be a key, else 0. */

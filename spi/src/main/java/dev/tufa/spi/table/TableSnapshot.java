@@ -19,6 +19,11 @@ public abstract class TableSnapshot extends AbstractTable {
     /** Differs between two snapshots of a table whenever their rows may differ. */
     public abstract long version();
 
+    /** How many rows have been inserted, updated or deleted since the table was created. */
+    public long changedRows() {
+        return rowCount();
+    }
+
     public abstract RelDataType rowType();
 
     public abstract long rowCount();
@@ -30,6 +35,11 @@ public abstract class TableSnapshot extends AbstractTable {
 
     public ColumnFacts facts(int column) {
         return ColumnFacts.UNKNOWN;
+    }
+
+    /** A hint that a scan tests each distinct value of the column once, however many rows hold it. */
+    public boolean hasFewValues(int column) {
+        return false;
     }
 
     /** The units of parallel work, which hold each row once, in the table's order. */

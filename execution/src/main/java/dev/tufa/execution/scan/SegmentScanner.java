@@ -1,0 +1,106 @@
+package dev.tufa.execution.scan;
+
+import dev.tufa.execution.segment.DecodeTarget;
+import dev.tufa.execution.segment.Segment;
+import dev.tufa.spi.data.Batch;
+import dev.tufa.spi.data.Layout;
+import dev.tufa.spi.data.Vector;
+import dev.tufa.spi.table.ColumnFilter;
+import dev.tufa.spi.table.Scanner;
+import dev.tufa.spi.table.Split;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Filters a segment's encoded rows until a batch's worth have passed, and only then decodes the wanted columns. */
+public final class SegmentScanner implements Scanner {
+    /** The rows that kernels take at once: enough to hide their calls, and few enough for the first-level cache. */
+    static final int CHUNK_ROWS = 2048;
+
+    private final IntFunction<Segment> segments;
+    private final int[] columns;
+    private final DecodeTarget[] targets;
+    private final Batch batch;
+    private final FilterChain filters;
+
+    /** The rows {@code passed[passedFrom..passedTo)} have passed the filters and are yet to be returned. */
+    private final int[] passed;
+
+    private int passedFrom;
+    private int passedTo;
+    private @Nullable Segment segment;
+    private int position;
+    private int end;
+
+    /**
+     * @param segments the segment of each split's part
+     * @param layouts the layouts of all the table's columns
+     * @param maxRows a bound on the rows of a segment, which keeps the scan of a tiny table small
+     */
+    public SegmentScanner(
+            IntFunction<Segment> segments,
+            List<Layout> layouts,
+            long maxRows,
+            List<Integer> columns,
+            List<ColumnFilter> filters) {
+        this.segments = segments;
+        this.columns = new int[columns.size()];
+        targets = new DecodeTarget[columns.size()];
+        batch = new Batch(new Vector[columns.size()], 0);
+        for (int i = 0; i < targets.length; i++) {
+            this.columns[i] = columns.get(i);
+            targets[i] = new DecodeTarget(layouts.get(columns.get(i)), (int) Math.min(maxRows, Batch.MAX_ROWS));
+            batch.columns[i] = targets[i].vector();
+        }
+        this.filters = new FilterChain(filters);
+        passed = new int[filters.isEmpty() ? 0 : (int) Math.min(maxRows, Batch.MAX_ROWS + CHUNK_ROWS)];
+    }
+
+    @Override
+    public void open(Split split) {
+        Segment opened = segments.apply(split.part());
+        segment = filters.bind(opened) ? opened : null;
+        position = split.from();
+        end = split.to();
+        passedFrom = 0;
+        passedTo = 0;
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        if (segment == null) {
+            return null;
+        } else if (passedFrom == passedTo && filters.passesAll()) {
+            int from = position;
+            position = Math.min(end, from + Batch.MAX_ROWS);
+            return decode(segment, Segment.ALL_ROWS, from, position - from);
+        }
+        if (passedTo - passedFrom < Batch.MAX_ROWS) {
+            refill();
+        }
+        int from = passedFrom;
+        passedFrom = Math.min(passedTo, from + Batch.MAX_ROWS);
+        return decode(segment, passed, from, passedFrom - from);
+    }
+
+    private void refill() {
+        passedTo = Kernel.ALL.select(passed, passedFrom, passedTo, passed, 0);
+        passedFrom = 0;
+        while (passedTo < Batch.MAX_ROWS && position < end && !(filters.passesAll() && passedTo > 0)) {
+            int from = position;
+            position = Math.min(end, from + CHUNK_ROWS);
+            passedTo = filters.select(from, position, passed, passedTo);
+        }
+    }
+
+    private @Nullable Batch decode(Segment source, int[] rows, int from, int count) {
+        if (count == 0) {
+            return null;
+        }
+        for (int i = 0; i < columns.length; i++) {
+            source.column(columns[i]).read(rows, from, count, targets[i]);
+        }
+        batch.size = count;
+        return batch;
+    }
+}

@@ -1,0 +1,48 @@
+package dev.tufa.execution.segment;
+
+import dev.tufa.spi.data.Vector;
+
+/** LONG values, or WIDE ones that all fit a long. */
+public final class LongColumn extends Column {
+    private final PackedLongs values;
+    private final boolean ascending;
+
+    LongColumn(Vector source, int rows) {
+        super(NullBits.of(source, rows));
+        values = new PackedLongs(source.longs, rows, nulls());
+        ascending = !nulls().any() && ascends(source.longs, rows);
+    }
+
+    private static boolean ascends(long[] longs, int rows) {
+        for (int row = 1; row < rows; row++) {
+            if (longs[row] < longs[row - 1]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    public PackedLongs values() {
+        return values;
+    }
+
+    /** Whether no row is null or less than the one before. */
+    public boolean ascending() {
+        return ascending;
+    }
+
+    @Override
+    Object value(int row) {
+        return values.get(row);
+    }
+
+    @Override
+    void readValues(int[] rows, int from, int count, DecodeTarget target) {
+        values.read(rows, from, count, target.vector().longs);
+    }
+
+    @Override
+    long valueBytes() {
+        return values.bytes();
+    }
+}

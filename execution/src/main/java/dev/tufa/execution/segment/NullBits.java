@@ -1,0 +1,87 @@
+package dev.tufa.execution.segment;
+
+import dev.tufa.spi.data.Vector;
+import java.util.Arrays;
+
+/** Which rows of a column are null. */
+public final class NullBits {
+    private static final NullBits NONE = new NullBits(new long[0], 0, false);
+
+    private final long[] words;
+    private final int count;
+    private final boolean all;
+
+    private NullBits(long[] words, int count, boolean all) {
+        this.words = words;
+        this.count = count;
+        this.all = all;
+    }
+
+    static NullBits of(Vector values, int rows) {
+        boolean[] nulls = values.nulls;
+        if (nulls == null) {
+            return NONE;
+        }
+        long[] words = new long[(rows + 63) >>> 6];
+        int count = 0;
+        for (int row = 0; row < rows; row++) {
+            if (nulls[row]) {
+                words[row >>> 6] |= 1L << row;
+                count++;
+            }
+        }
+        return count == 0 ? NONE : new NullBits(words, count, count == rows);
+    }
+
+    public boolean any() {
+        return count > 0;
+    }
+
+    public boolean all() {
+        return all;
+    }
+
+    public boolean isNull(int row) {
+        return count > 0 && bit(row) != 0;
+    }
+
+    /** 1 for a null row and 0 for another, where {@link #any} is null. */
+    public int bit(int row) {
+        return (int) (words[row >>> 6] >>> row) & 1;
+    }
+
+    long bytes() {
+        return (long) words.length * Long.BYTES;
+    }
+
+    /** Writes a flag for each of the rows, and returns whether any is null. */
+    boolean read(int[] rows, int from, int size, boolean[] out) {
+        Arrays.fill(out, 0, size, false);
+        return rows == Segment.ALL_ROWS ? markRange(from, from + size, out) : markEach(rows, from, size, out);
+    }
+
+    private boolean markRange(int from, int to, boolean[] out) {
+        boolean found = false;
+        for (int word = from >>> 6; word << 6 < to; word++) {
+            for (long bits = words[word]; bits != 0; bits &= bits - 1) {
+                int row = (word << 6) + Long.numberOfTrailingZeros(bits);
+                if (row >= from && row < to) {
+                    out[row - from] = true;
+                    found = true;
+                }
+            }
+        }
+        return found;
+    }
+
+    private boolean markEach(int[] rows, int from, int size, boolean[] out) {
+        boolean found = false;
+        for (int i = 0; i < size; i++) {
+            if (bit(rows[from + i]) != 0) {
+                out[i] = true;
+                found = true;
+            }
+        }
+        return found;
+    }
+}
