@@ -1,0 +1,163 @@
+package dev.tufa.rules.join.search;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the cheapest of all bushy trees that a hypergraph allows, by visiting each pair of a connected subgraph and a
+ * connected complement once, smaller sets first (Moerkotte and Neumann, "Dynamic Programming Strikes Back").
+ */
+final class DpHyp {
+    static final int MAX_RELATIONS = Long.SIZE;
+
+    /** A subgraph needs an estimate, which takes about as long as costing this many pairs. */
+    private static final int PAIRS_PER_SUBGRAPH = 20;
+
+    private final Joiner joiner;
+    private final int size;
+    private final long all;
+    private final long[] neighbours;
+
+    /** Each hyperedge in both directions. */
+    private final long[] edgeFrom;
+
+    private final long[] edgeTo;
+    private final Map<Long, JoinTree> best = new HashMap<>();
+    private final List<JoinTree> complete = new ArrayList<>();
+    private long subgraphsLeft;
+    private long pairsLeft;
+
+    DpHyp(Joiner joiner, long budget) {
+        this.joiner = joiner;
+        JoinGraph graph = joiner.graph();
+        size = graph.size();
+        all = upTo(size - 1);
+        subgraphsLeft = budget / PAIRS_PER_SUBGRAPH;
+        pairsLeft = budget;
+        neighbours = new long[size];
+        for (int i = 0; i < size; i++) {
+            neighbours[i] = mask(graph.neighbours(i));
+        }
+        List<Edge> hyperedges = graph.hyperedges();
+        edgeFrom = new long[2 * hyperedges.size()];
+        edgeTo = new long[edgeFrom.length];
+        for (int i = 0; i < hyperedges.size(); i++) {
+            edgeFrom[2 * i] = edgeTo[2 * i + 1] = mask(hyperedges.get(i).left());
+            edgeTo[2 * i] = edgeFrom[2 * i + 1] = mask(hyperedges.get(i).right());
+        }
+    }
+
+    /** The best tree for each way to split the last join; none if the budget does not cover the search. */
+    List<JoinTree> search(List<JoinTree> leaves) {
+        for (int i = 0; i < size; i++) {
+            if (!countSubgraphs(1L << i, upTo(i))) {
+                return List.of();
+            }
+            best.put(1L << i, leaves.get(i));
+        }
+        for (int i = size - 1; i >= 0; i--) {
+            pairWithComplements(1L << i);
+            growSubgraph(1L << i, upTo(i));
+        }
+        return pairsLeft < 0 ? List.of() : complete;
+    }
+
+    /** A dry run of {@link #growSubgraph}, so that a graph too large is given up before any estimate is made. */
+    private boolean countSubgraphs(long set, long excluded) {
+        if (--subgraphsLeft < 0) {
+            return false;
+        }
+        long around = neighbourhood(set, excluded);
+        for (long more = nextSubset(0, around); more != 0; more = nextSubset(more, around)) {
+            if (!countSubgraphs(set | more, excluded | around)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void growSubgraph(long set, long excluded) {
+        long around = neighbourhood(set, excluded);
+        for (long more = nextSubset(0, around); more != 0; more = nextSubset(more, around)) {
+            pairWithComplements(set | more);
+        }
+        for (long more = nextSubset(0, around); more != 0; more = nextSubset(more, around)) {
+            growSubgraph(set | more, excluded | around);
+        }
+    }
+
+    private void pairWithComplements(long set) {
+        JoinTree tree = best.get(set);
+        if (tree == null || pairsLeft < 0) {
+            return;
+        }
+        long excluded = set | upTo(Long.numberOfTrailingZeros(set));
+        long around = neighbourhood(set, excluded);
+        for (long rest = around; rest != 0; rest ^= Long.highestOneBit(rest)) {
+            long start = Long.highestOneBit(rest);
+            pair(set, tree, start);
+            growComplement(set, tree, start, excluded | rest);
+        }
+    }
+
+    private void growComplement(long set, JoinTree tree, long complement, long excluded) {
+        long around = neighbourhood(complement, excluded);
+        for (long more = nextSubset(0, around); more != 0; more = nextSubset(more, around)) {
+            pair(set, tree, complement | more);
+        }
+        for (long more = nextSubset(0, around); more != 0; more = nextSubset(more, around)) {
+            growComplement(set, tree, complement | more, excluded | around);
+        }
+    }
+
+    private void pair(long set, JoinTree tree, long complement) {
+        pairsLeft--;
+        JoinTree other = best.get(complement);
+        if (other == null || !joiner.connected(tree, other)) {
+            return;
+        }
+        long union = set | complement;
+        if (union == all) {
+            complete.add(joiner.join(tree, other));
+            return;
+        }
+        @Nullable JoinTree known = best.get(union);
+        JoinTree improved = joiner.improve(known, tree, other);
+        if (improved != known) {
+            best.put(union, improved);
+        }
+    }
+
+    /** The relations by which a set can grow; the far side of a hyperedge is stood for by its first relation. */
+    private long neighbourhood(long set, long excluded) {
+        long simple = 0;
+        for (long rest = set; rest != 0; rest &= rest - 1) {
+            simple |= neighbours[Long.numberOfTrailingZeros(rest)];
+        }
+        simple &= ~excluded;
+        long around = simple;
+        for (int i = 0; i < edgeFrom.length; i++) {
+            if ((edgeFrom[i] & ~set) == 0 && (edgeTo[i] & (excluded | simple)) == 0) {
+                around |= Long.lowestOneBit(edgeTo[i]);
+            }
+        }
+        return around;
+    }
+
+    /** Steps through the subsets of a set in ascending order, and back to zero after the last. */
+    private static long nextSubset(long subset, long set) {
+        return (subset - set) & set;
+    }
+
+    private static long upTo(int relation) {
+        return -1L >>> (Long.SIZE - 1 - relation);
+    }
+
+    private static long mask(ImmutableBitSet set) {
+        return set.isEmpty() ? 0 : set.toLongArray()[0];
+    }
+}

@@ -1,0 +1,23 @@
+package dev.tufa.rules.join.search;
+
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/**
+ * One input of a join graph. An inner relation is <em>free</em>; any other is the right input of its own join, and is
+ * <em>dependent</em>: it can be joined only to an input that holds all that it requires.
+ *
+ * @param type INNER, LEFT, SEMI, ANTI or LEFT_MARK
+ * @param required empty if, and only if, the relation is free
+ * @param keyed whether a dependent relation's join has an equality to hash on
+ * @param payload how many of its columns are needed above all joins
+ * @param avoidableRows rows that it groups, and would not if a join's keys filtered them first
+ */
+public record Relation(JoinRelType type, ImmutableBitSet required, boolean keyed, int payload, double avoidableRows) {
+    /** A free relation of which nothing else is known. */
+    public static final Relation PLAIN = new Relation(JoinRelType.INNER, ImmutableBitSet.of(), false, 0, 0);
+
+    boolean isFree() {
+        return type == JoinRelType.INNER;
+    }
+}
