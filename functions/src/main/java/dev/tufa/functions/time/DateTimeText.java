@@ -1,0 +1,92 @@
+package dev.tufa.functions.time;
+
+import static dev.tufa.functions.time.Calendars.HOUR;
+import static dev.tufa.functions.time.Calendars.MINUTE;
+import static dev.tufa.functions.time.Calendars.SECOND;
+
+import java.time.ZoneId;
+
+/** Writes dates, times and intervals in PostgreSQL's default style. */
+public final class DateTimeText {
+    private DateTimeText() {}
+
+    public static String date(long day) {
+        return withEra(appendDate(new StringBuilder(), day), day);
+    }
+
+    public static String time(long micros) {
+        return appendTime(new StringBuilder(), micros).toString();
+    }
+
+    public static String timestamp(long micros) {
+        return withEra(dateAndTime(micros), Calendars.dayOf(micros));
+    }
+
+    public static String timestamp(long instant, ZoneId zone) {
+        long local = Zones.toLocal(instant, zone);
+        return withEra(dateAndTime(local).append(offset(Zones.offsetSeconds(instant, zone))), Calendars.dayOf(local));
+    }
+
+    /** An offset from UTC, as {@code +05} or {@code -03:30}. */
+    static String offset(int seconds) {
+        int size = Math.abs(seconds);
+        StringBuilder text = pad(new StringBuilder(seconds < 0 ? "-" : "+"), size / 3600, 2);
+        if (size % 3600 != 0) {
+            pad(text.append(':'), size / 60 % 60, 2);
+        }
+        return (size % 60 == 0 ? text : pad(text.append(':'), size % 60, 2)).toString();
+    }
+
+    static String interval(Interval interval) {
+        StringBuilder text = new StringBuilder();
+        long[] counts = {interval.months() / 12, interval.months() % 12, interval.days()};
+        String[] units = {" year", " mon", " day"};
+        boolean afterNegative = false;
+        for (int i = 0; i < counts.length; i++) {
+            if (counts[i] != 0) {
+                text.append(afterNegative && counts[i] > 0 ? "+" : "").append(counts[i]);
+                text.append(units[i]).append(counts[i] == 1 ? " " : "s ");
+                afterNegative = counts[i] < 0;
+            }
+        }
+        if (interval.micros() != 0 || text.isEmpty()) {
+            appendTime(text.append(interval.micros() < 0 ? "-" : afterNegative ? "+" : ""), interval.micros());
+        }
+        return text.toString().stripTrailing();
+    }
+
+    private static StringBuilder dateAndTime(long micros) {
+        return appendTime(
+                appendDate(new StringBuilder(), Calendars.dayOf(micros)).append(' '), Calendars.timeOf(micros));
+    }
+
+    private static StringBuilder appendDate(StringBuilder text, long day) {
+        int year = Calendars.year(day);
+        pad(text, year > 0 ? year : 1 - year, 4).append('-');
+        pad(text, Calendars.month(day), 2).append('-');
+        return pad(text, Calendars.dayOfMonth(day), 2);
+    }
+
+    private static String withEra(StringBuilder text, long day) {
+        return (Calendars.year(day) > 0 ? text : text.append(" BC")).toString();
+    }
+
+    private static StringBuilder appendTime(StringBuilder text, long micros) {
+        pad(text, Math.abs(micros / HOUR), 2).append(':');
+        pad(text, Math.abs(micros % HOUR / MINUTE), 2).append(':');
+        pad(text, Math.abs(micros % MINUTE / SECOND), 2);
+        if (micros % SECOND != 0) {
+            pad(text.append('.'), Math.abs(micros % SECOND), 6);
+            while (text.charAt(text.length() - 1) == '0') {
+                text.setLength(text.length() - 1);
+            }
+        }
+        return text;
+    }
+
+    /** Appends a number that is not negative, with zeros before it to reach a width. */
+    static StringBuilder pad(StringBuilder text, long number, int width) {
+        String digits = Long.toString(number);
+        return text.append("0".repeat(Math.max(0, width - digits.length()))).append(digits);
+    }
+}
