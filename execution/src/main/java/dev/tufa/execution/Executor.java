@@ -1,0 +1,30 @@
+package dev.tufa.execution;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.tufa.enforcers.PhysicalRel;
+import dev.tufa.execution.codegen.KernelCache;
+import dev.tufa.execution.compile.PlanCompiler;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** Compiles physical plans, and owns the threads and the compiled code that run them. Safe for any thread. */
+public final class Executor {
+    /** Operators call each other as deep as the plan is. A stack takes memory only as far as it is used. */
+    private static final long STACK_BYTES = 256L << 20;
+
+    // Both are the process's, so that a new database starts warm.
+    private static final KernelCache KERNELS = new KernelCache();
+
+    // Unbounded, because a query whose client is slow holds its threads, and must not hold up the others.
+    private static final ExecutorService THREADS = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
+            .setThreadFactory(task -> new Thread(null, task, "", STACK_BYTES))
+            .setNameFormat("tufa-worker-%d")
+            .setDaemon(true)
+            .build());
+
+    /** @param partitions how many partitions a hash exchange makes; 0 lets the threads share their tables instead */
+    public PreparedPlan prepare(PhysicalRel root, int partitions) {
+        PlanCompiler compiler = new PlanCompiler(KERNELS, partitions);
+        return new PreparedPlan(compiler.compile(root), partitions, compiler.thinnedNodes(), THREADS);
+    }
+}

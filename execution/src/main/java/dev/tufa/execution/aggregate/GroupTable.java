@@ -1,0 +1,114 @@
+package dev.tufa.execution.aggregate;
+
+import dev.tufa.execution.runtime.Batches;
+import dev.tufa.execution.runtime.Reservation;
+import dev.tufa.spi.SqlState;
+import dev.tufa.spi.TufaException;
+import dev.tufa.spi.data.Batch;
+import dev.tufa.spi.data.Layout;
+import dev.tufa.spi.data.Vector;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One lane's groups: their keys, and their states. A group's state is a run of longs and a run of objects, which
+ * generated code updates in place, and which all start at zero.
+ */
+public final class GroupTable {
+    private static final int MAX_GROUPS = 1 << 28;
+    private static final int MAX_FIRST_CAPACITY = 1 << 20;
+    private static final int ACCUMULATOR_BYTES = 64;
+    private static final double SMALL_CELL_COUNT = 1 << 16;
+    private static final double CELLS_PER_GROUP = 16;
+
+    public long[] words = {};
+    public @Nullable Object[] objects = {};
+
+    final GroupKeys keys;
+    private final int wordStride;
+    private final int objectStride;
+    private final double expectedGroups;
+    private final Reservation memory;
+    private final List<KeyCoder> coders;
+    private GroupIndex index;
+    private long unreservedBytes;
+
+    GroupTable(List<Layout> keyLayouts, int wordStride, int objectStride, double expectedGroups, Reservation memory) {
+        this.wordStride = wordStride;
+        this.objectStride = objectStride;
+        this.expectedGroups = expectedGroups;
+        this.memory = memory;
+        keys = new GroupKeys(keyLayouts, memory);
+        coders = keyLayouts.stream().map(KeyCoder::of).toList();
+        index = keyLayouts.equals(List.of(Layout.LONG)) ? new AscendingGroups(keys) : fittingIndex();
+    }
+
+    int count() {
+        return keys.count();
+    }
+
+    /** Numbers each row's group, adding the new ones. */
+    void locate(Vector[] keyColumns, int size, int[] groups) {
+        memory.grow(unreservedBytes);
+        unreservedBytes = 0;
+        makeRoom(count() + (keyColumns.length == 0 ? 1 : size));
+        while (!index.locate(keyColumns, size, groups)) {
+            memory.shrink(index.bytes());
+            index = fittingIndex();
+        }
+    }
+
+    /** Numbers each row's group, or gives -1. Many threads may do this at once. */
+    void find(Vector[] keyColumns, int size, int[] groups) {
+        index.find(keyColumns, size, groups);
+    }
+
+    /** Where a measure's words start for a group. */
+    int word(int group, Measure.Place place) {
+        return group * wordStride + place.word();
+    }
+
+    int object(int group, int object) {
+        return group * objectStride + object;
+    }
+
+    /** Counts values that an accumulator keeps; they are reserved with the next batch. */
+    void retain(@Nullable Object[] values) {
+        for (Object value : values) {
+            unreservedBytes += Batches.objectBytes(value);
+        }
+    }
+
+    private GroupIndex fittingIndex() {
+        double groups = Math.max(count(), Math.min(expectedGroups, MAX_FIRST_CAPACITY));
+        double allowed = Math.min(MAX_GROUPS, Math.max(SMALL_CELL_COUNT, CELLS_PER_GROUP * groups));
+        while (DirectGroups.cellCount(coders) <= allowed) {
+            DirectGroups direct = new DirectGroups(keys, coders, memory);
+            if (direct.load()) {
+                return direct;
+            }
+            memory.shrink(direct.bytes());
+        }
+        return new HashedGroups(keys, memory);
+    }
+
+    private void makeRoom(int groups) {
+        int old = keys.capacity();
+        if (groups <= old) {
+            return;
+        }
+        // The estimate is trusted once the first few thousand groups bear it out.
+        long wanted = old < 2 * Batch.MAX_ROWS
+                ? 0
+                : (long) Math.min(Math.min(expectedGroups, MAX_FIRST_CAPACITY), 32.0 * old);
+        long capacity = Math.max(groups, Math.max(2L * old, wanted));
+        if (capacity > MAX_GROUPS || capacity * Math.max(wordStride, objectStride) >= Integer.MAX_VALUE) {
+            throw new TufaException(SqlState.OUT_OF_MEMORY, "out of memory: an aggregate has too many groups");
+        }
+        memory.grow((capacity - old) * ((long) wordStride * Long.BYTES + (long) objectStride * ACCUMULATOR_BYTES));
+        keys.resize((int) capacity);
+        words = Arrays.copyOf(words, (int) capacity * wordStride);
+        objects = Arrays.copyOf(objects, (int) capacity * objectStride);
+    }
+}

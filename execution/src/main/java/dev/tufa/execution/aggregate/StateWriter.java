@@ -1,0 +1,36 @@
+package dev.tufa.execution.aggregate;
+
+import static dev.tufa.execution.codegen.Syntax.at;
+import static dev.tufa.execution.codegen.Syntax.literal;
+
+import dev.tufa.execution.codegen.Block;
+import dev.tufa.execution.codegen.KernelWriter;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
+
+/**
+ * The current group's state of one measure, in generated code.
+ *
+ * @param words the table's array of words
+ * @param firstWord where the group's words start in it
+ */
+record StateWriter(
+        KernelWriter writer,
+        Expression table,
+        Expression group,
+        Expression words,
+        Expression firstWord,
+        Measure.Place place) {
+    Block block() {
+        return writer.block();
+    }
+
+    Expression word(int index) {
+        return at(words, Expressions.add(firstWord, literal(place.word() + index)));
+    }
+
+    /** The measure's object, as the group's number and the position among its objects. */
+    Expression objectPosition() {
+        return literal(place.object());
+    }
+}

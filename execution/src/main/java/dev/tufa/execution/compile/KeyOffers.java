@@ -1,0 +1,96 @@
+package dev.tufa.execution.compile;
+
+import dev.tufa.execution.join.BuildKeys;
+import dev.tufa.execution.operator.ScanTable;
+import dev.tufa.execution.runtime.Slot;
+import dev.tufa.rules.physical.HashJoin;
+import dev.tufa.rules.physical.PhysicalJoin;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * The keys that joins above offer for some columns of a node's output. They are passed down to the scans of those
+ * columns, wherever dropping a row early changes nothing but the work done.
+ */
+final class KeyOffers {
+    static final KeyOffers NONE = new KeyOffers(List.of());
+
+    /** The nearest joins are kept, so that a deep plan compiles in linear time. */
+    private static final int MAX_OFFERS = 32;
+
+    private final List<ScanTable.KeySource> offers;
+
+    private KeyOffers(List<ScanTable.KeySource> offers) {
+        this.offers = offers.subList(Math.max(0, offers.size() - MAX_OFFERS), offers.size());
+    }
+
+    List<ScanTable.KeySource> list() {
+        return offers;
+    }
+
+    KeyOffers plus(int column, Slot<BuildKeys> slot) {
+        List<ScanTable.KeySource> all = new ArrayList<>(offers);
+        all.add(new ScanTable.KeySource(column, slot, false));
+        return new KeyOffers(all);
+    }
+
+    /** @param inputColumn the input's column behind an output column, or -1 if there is none */
+    KeyOffers map(IntUnaryOperator inputColumn) {
+        return map(inputColumn, false);
+    }
+
+    /** For an operator that combines the rows of a key, and so must see all of them or none. */
+    KeyOffers mapWholeKeys(IntUnaryOperator inputColumn) {
+        return map(inputColumn, true);
+    }
+
+    private KeyOffers map(IntUnaryOperator inputColumn, boolean required) {
+        List<ScanTable.KeySource> mapped = new ArrayList<>();
+        for (ScanTable.KeySource offer : offers) {
+            int column = inputColumn.applyAsInt(offer.column());
+            if (column >= 0) {
+                mapped.add(new ScanTable.KeySource(column, offer.slot(), required || offer.required()));
+            }
+        }
+        return new KeyOffers(mapped);
+    }
+
+    KeyOffers throughProject(List<RexNode> expressions) {
+        return map(column -> expressions.get(column) instanceof RexInputRef ref ? ref.getIndex() : -1);
+    }
+
+    /** Some branches may ignore an offer, which would split the rows of a key. */
+    KeyOffers throughUnion() {
+        return new KeyOffers(offers.stream().filter(offer -> !offer.required()).toList());
+    }
+
+    /** An input gets the offers for its own columns unless it is padded, and those for a key that equals one of its own. */
+    KeyOffers throughJoin(PhysicalJoin join, PhysicalJoin.Side side) {
+        JoinRelType type = join.type();
+        boolean left = side == PhysicalJoin.Side.LEFT;
+        if (left ? type.generatesNullsOnLeft() : type.generatesNullsOnRight()) {
+            return NONE;
+        }
+        int leftWidth = join.left().getRowType().getFieldCount();
+        boolean hasRightColumns = type.projectsRight() && type != JoinRelType.LEFT_MARK;
+        return map(column -> {
+            boolean ofLeft = column < leftWidth;
+            int own = ofLeft ? column : column - leftWidth;
+            if (!ofLeft && !hasRightColumns) {
+                return -1;
+            }
+            if (ofLeft == left) {
+                return own;
+            }
+            if (join instanceof HashJoin hashJoin && (type == JoinRelType.INNER || type == JoinRelType.SEMI)) {
+                int key = hashJoin.keys(side.other()).indexOf(own);
+                return key < 0 ? -1 : hashJoin.keys(side).get(key);
+            }
+            return -1;
+        });
+    }
+}

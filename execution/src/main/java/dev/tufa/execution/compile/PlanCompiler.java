@@ -1,0 +1,306 @@
+package dev.tufa.execution.compile;
+
+import dev.tufa.enforcers.Exchange;
+import dev.tufa.enforcers.PhysicalRel;
+import dev.tufa.enforcers.PhysicalSort;
+import dev.tufa.execution.aggregate.HashAggregation;
+import dev.tufa.execution.codegen.KernelCache;
+import dev.tufa.execution.join.BuildKeys;
+import dev.tufa.execution.join.JoinSpec;
+import dev.tufa.execution.operator.ApplyToRows;
+import dev.tufa.execution.operator.ConstantRows;
+import dev.tufa.execution.operator.LimitRows;
+import dev.tufa.execution.operator.Measured;
+import dev.tufa.execution.operator.PartitionWise;
+import dev.tufa.execution.operator.Pick;
+import dev.tufa.execution.operator.Pipeline;
+import dev.tufa.execution.operator.ReadShared;
+import dev.tufa.execution.operator.ReadSlot;
+import dev.tufa.execution.operator.Recurse;
+import dev.tufa.execution.operator.ScanTable;
+import dev.tufa.execution.operator.Shuffle;
+import dev.tufa.execution.operator.UnnestRows;
+import dev.tufa.execution.runtime.Operator;
+import dev.tufa.execution.runtime.Slot;
+import dev.tufa.execution.scan.ScanFilters;
+import dev.tufa.execution.sort.RowOrder;
+import dev.tufa.execution.sort.SortRows;
+import dev.tufa.rules.physical.Apply;
+import dev.tufa.rules.physical.HashAggregate;
+import dev.tufa.rules.physical.Limit;
+import dev.tufa.rules.physical.PhysicalExpand;
+import dev.tufa.rules.physical.PhysicalFilter;
+import dev.tufa.rules.physical.PhysicalJoin;
+import dev.tufa.rules.physical.PhysicalProject;
+import dev.tufa.rules.physical.PhysicalRecursiveUnion;
+import dev.tufa.rules.physical.PhysicalScan;
+import dev.tufa.rules.physical.PhysicalUnnest;
+import dev.tufa.rules.physical.PhysicalValues;
+import dev.tufa.rules.physical.PhysicalWindow;
+import dev.tufa.rules.physical.PhysicalWorkTableScan;
+import dev.tufa.rules.physical.SharedScan;
+import dev.tufa.rules.physical.TopN;
+import dev.tufa.rules.physical.UnionAll;
+import dev.tufa.spi.table.TableSnapshot;
+import dev.tufa.traits.Distribution;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/**
+ * Turns a physical plan into operators, fusing what streams. Threads share memory, so an exchange is no work at all
+ * unless {@code partitions} is set; then rows really are split, and what relies on that runs partition by partition.
+ */
+public final class PlanCompiler {
+    private final KernelCache kernels;
+    private final int partitions;
+    private final OuterReferences outerReferences = new OuterReferences();
+    private final Map<PhysicalRel, Operator> shared = new HashMap<>();
+    private final Set<Slot<BuildKeys>> takenOffers = new HashSet<>();
+    private final Set<Integer> thinnedNodes = new HashSet<>();
+
+    /** How many loops, of a recursion or an apply, are around the node being compiled. */
+    private int loops;
+
+    /** @param partitions 0 unless the user has set it */
+    public PlanCompiler(KernelCache kernels, int partitions) {
+        this.kernels = kernels;
+        this.partitions = partitions;
+    }
+
+    public Operator compile(PhysicalRel root) {
+        return compile(root, KeyOffers.NONE);
+    }
+
+    /** The nodes whose rows a join above them may thin out. */
+    public Set<Integer> thinnedNodes() {
+        return thinnedNodes;
+    }
+
+    static List<RelDataType> types(PhysicalRel node) {
+        return RelOptUtil.getFieldTypeList(node.getRowType());
+    }
+
+    private Operator compile(PhysicalRel node, KeyOffers offers) {
+        return flow(node, offers).close();
+    }
+
+    private Flow flow(PhysicalRel node, KeyOffers offers) {
+        Flow flow = uncounted(node, offers).counted();
+        noteThinning(node, offers);
+        return flow;
+    }
+
+    private void noteThinning(PhysicalRel node, KeyOffers offers) {
+        if (offers.list().stream().anyMatch(offer -> takenOffers.contains(offer.slot()))) {
+            thinnedNodes.add(node.getId());
+        }
+    }
+
+    private Flow uncounted(PhysicalRel node, KeyOffers offers) {
+        if (node instanceof PhysicalScan scan) {
+            return scan(scan, offers);
+        } else if (node instanceof PhysicalFilter filter) {
+            return flow(node.input(0), offers).towards(node).filter(RelOptUtil.conjunctions(filter.condition()));
+        } else if (node instanceof PhysicalProject project) {
+            return flow(node.input(0), offers.throughProject(project.expressions()))
+                    .towards(node)
+                    .project(project.expressions(), types(node.input(0)));
+        } else if (node instanceof PhysicalJoin join) {
+            return join(join, offers);
+        } else if (node instanceof Exchange && !isSplit(node)) {
+            return flow(node.input(0), offers).towards(node);
+        }
+        return new Flow(kernels, operator(node, offers), node);
+    }
+
+    private Operator operator(PhysicalRel node, KeyOffers offers) {
+        if (node instanceof PhysicalValues values) {
+            return new ConstantRows(node.getRowType(), values.tuples());
+        } else if (node instanceof Exchange) {
+            return split(node, compile(node.input(0), offers));
+        } else if (node instanceof HashAggregate aggregate) {
+            return aggregate(aggregate, offers);
+        } else if (node instanceof PhysicalSort) {
+            return new SortRows(compile(node.input(0), offers), types(node), order(node));
+        } else if (node instanceof TopN topN) {
+            return LimitRows.first(compile(node.input(0)), types(node), order(node), topN.offset(), topN.fetch());
+        } else if (node instanceof Limit limit) {
+            return new LimitRows(compile(node.input(0)), limit.offset(), limit.fetch());
+        } else if (node instanceof UnionAll) {
+            List<Operator> branches = node.inputs().stream()
+                    .map(input -> compile(input, offers.throughUnion()))
+                    .toList();
+            return (context, consumer) -> branches.forEach(branch -> branch.run(context, consumer));
+        } else if (node instanceof PhysicalExpand expand) {
+            return expand(expand);
+        } else if (node instanceof PhysicalWindow window) {
+            return window(window, offers);
+        } else if (node instanceof PhysicalUnnest unnest) {
+            return new UnnestRows(compile(node.input(0)), unnest.calls(), unnest.ordinality());
+        } else if (node instanceof SharedScan scan) {
+            return split(node, shared(scan.source()));
+        } else if (node instanceof PhysicalWorkTableScan scan) {
+            return new ReadSlot(new Slot<>(scan.workTableId()));
+        } else if (node instanceof PhysicalRecursiveUnion union) {
+            Slot<Operator> workTable = new Slot<>(union.workTableId());
+            return new Recurse(compile(node.input(0)), inLoop(node.input(1)), types(node), union.all(), workTable);
+        } else if (node instanceof Apply apply) {
+            PhysicalRel inner = node.input(1);
+            boolean outer = apply.type() == JoinRelType.LEFT;
+            return new ApplyToRows(compile(node.input(0)), inLoop(inner), types(inner), apply.variable(), outer);
+        }
+        throw new IllegalArgumentException("No operator for " + node.getRelTypeName());
+    }
+
+    private Flow scan(PhysicalScan scan, KeyOffers offers) {
+        TableSnapshot table = scan.table().unwrapOrThrow(TableSnapshot.class);
+        ScanFilters filters = ScanFilters.split(RelOptUtil.conjunctions(scan.filter()), scan.columns(), table);
+        List<ScanTable.KeySource> keys = offers.map(scan.columns()::get).list();
+        keys.forEach(offer -> takenOffers.add(offer.slot()));
+        Operator rows = new Measured(new ScanTable(table, scan.columns(), filters, keys), scan.getId(), false);
+        return new Flow(kernels, rows, scan).filter(filters.residual());
+    }
+
+    private Flow join(PhysicalJoin node, KeyOffers offers) {
+        JoinSpec spec = JoinSpec.of(node);
+        boolean reusable =
+                loops > 0 && spec.buildRows() == JoinSpec.BuildRows.NONE && outerReferences.isInvariant(node.build());
+        Operator build = compile(node.build(), reusable ? KeyOffers.NONE : offers.throughJoin(node, node.buildSide()));
+        KeyOffers probeOffers = offers.throughJoin(node, node.buildSide().other());
+        if (isSplit(node.probe())) {
+            return new Flow(kernels, joinPerPartition(node, spec, build, compile(node.probe(), probeOffers)), node);
+        }
+        Map<Integer, Slot<BuildKeys>> keySlots = new HashMap<>();
+        for (JoinSpec.Key key : spec.filteringKeys()) {
+            probeOffers = probeOffers.plus(key.probe(), keySlots.computeIfAbsent(key.build(), column -> Slot.fresh()));
+        }
+        Flow flow = flow(node.probe(), probeOffers)
+                .towards(node)
+                .probe(new Pipeline.Join(spec, build, keySlots, reusable ? Slot.fresh() : null));
+        return spec.buildRows() == JoinSpec.BuildRows.NONE ? flow : new Flow(kernels, flow.close(), node);
+    }
+
+    private Operator joinPerPartition(PhysicalJoin node, JoinSpec spec, Operator build, Operator probe) {
+        PartitionWise.Input probes = new PartitionWise.Input(probe, spec.probeTypes(), Slot.fresh());
+        PartitionWise.Input builds = new PartitionWise.Input(build, spec.buildTypes(), Slot.fresh());
+        boolean broadcast = !isSplit(node.build());
+        Operator buildRows =
+                broadcast ? new ReadShared(build, spec.buildTypes(), Slot.fresh()) : new ReadSlot(builds.slot());
+        Operator body = new Flow(kernels, new ReadSlot(probes.slot()), node)
+                .withTypes(spec.probeTypes())
+                .probe(new Pipeline.Join(spec, buildRows, Map.of(), null))
+                .close();
+        return new PartitionWise(broadcast ? List.of(probes) : List.of(builds, probes), body, partitions);
+    }
+
+    /** Lanes always aggregate on their own and then merge, so both phases are one operator. */
+    private Operator aggregate(HashAggregate node, KeyOffers offers) {
+        boolean twoPhases = node.phase() == HashAggregate.Phase.FINAL;
+        HashAggregate first = twoPhases ? (HashAggregate) node.input(0).input(0) : node;
+        List<Integer> partialNodes =
+                twoPhases ? List.of(first.getId(), node.input(0).getId()) : List.of();
+        List<Integer> keys = first.keys();
+        PhysicalRel input = first.input(0);
+        KeyOffers keyOffers = offers.mapWholeKeys(column -> column < keys.size() ? keys.get(column) : -1);
+        AggregateInput parts =
+                input instanceof PhysicalProject project ? AggregateInput.split(project.expressions(), keys) : null;
+        Operator rows;
+        if (parts != null && HashAggregation.canCompute(parts.arguments(), node.calls())) {
+            rows = flow(input.input(0), keyOffers.throughProject(((PhysicalProject) input).expressions()))
+                    .towards(input)
+                    .project(parts.columns(), types(input.input(0)))
+                    .counted()
+                    .close();
+            noteThinning(input, keyOffers);
+        } else {
+            parts = new AggregateInput(Flow.references(types(input)), keys, Flow.references(types(input)));
+            rows = compile(input, keyOffers);
+        }
+        HashAggregation.Spec spec =
+                new HashAggregation.Spec(parts.types(), parts.keys(), parts.arguments(), node.calls(), node.rows());
+        UnaryOperator<Operator> aggregation = source -> new HashAggregation(source, spec, kernels, partialNodes);
+        return twoPhases ? split(node, aggregation.apply(rows)) : perPartition(input, rows, parts.types(), aggregation);
+    }
+
+    private Operator window(PhysicalWindow node, KeyOffers offers) {
+        PhysicalRel input = node.input(0);
+        ImmutableBitSet keys = node.groups().get(0).keys;
+        Operator rows = compile(input, offers.mapWholeKeys(column -> keys.get(column) ? column : -1));
+        return perPartition(
+                input, rows, types(input), source -> new dev.tufa.execution.operator.WindowRows(source, node));
+    }
+
+    private Operator expand(PhysicalExpand node) {
+        List<RexNode> computed = Flow.references(types(node.input(0)));
+        List<List<RexNode>> picks = new ArrayList<>();
+        for (List<RexNode> projection : node.projections()) {
+            List<RexNode> pick = new ArrayList<>();
+            for (RexNode expression : projection) {
+                if (!Pick.canPick(expression) && !computed.contains(expression)) {
+                    computed.add(expression);
+                }
+                pick.add(
+                        Pick.canPick(expression)
+                                ? expression
+                                : new RexInputRef(computed.indexOf(expression), expression.getType()));
+            }
+            picks.add(pick);
+        }
+        Flow input = flow(node.input(0), KeyOffers.NONE).towards(node).project(computed, types(node.input(0)));
+        return new Pick(input.close(), picks);
+    }
+
+    private Operator shared(PhysicalRel source) {
+        Operator reader = shared.get(source);
+        if (reader == null) {
+            reader = outerReferences.isInvariant(source)
+                    ? new ReadShared(compile(source), types(source), Slot.fresh())
+                    : compile(source);
+            shared.put(source, reader);
+        }
+        return reader;
+    }
+
+    private Operator inLoop(PhysicalRel body) {
+        loops++;
+        Operator operator = compile(body);
+        loops--;
+        return operator;
+    }
+
+    /** Whether the node's rows really are split by their hash, each partition on its own lane. */
+    private boolean isSplit(PhysicalRel node) {
+        return partitions > 1 && node.distribution().is(Distribution.Kind.HASH);
+    }
+
+    /** Puts rows that come on any lanes where the node's distribution says that they are. */
+    private Operator split(PhysicalRel node, Operator rows) {
+        return isSplit(node)
+                ? new Shuffle(rows, types(node), node.distribution().keys(), partitions)
+                : rows;
+    }
+
+    private Operator perPartition(
+            PhysicalRel input, Operator rows, List<RelDataType> types, UnaryOperator<Operator> body) {
+        if (!isSplit(input)) {
+            return body.apply(rows);
+        }
+        PartitionWise.Input parts = new PartitionWise.Input(rows, types, Slot.fresh());
+        return new PartitionWise(List.of(parts), body.apply(new ReadSlot(parts.slot())), partitions);
+    }
+
+    private static RowOrder order(PhysicalRel node) {
+        return RowOrder.of(node.order().getFieldCollations(), types(node));
+    }
+}

@@ -1,0 +1,78 @@
+package dev.tufa.execution.operator;
+
+import dev.tufa.execution.join.BuildKeys;
+import dev.tufa.execution.runtime.ConstantValues;
+import dev.tufa.execution.runtime.Consumer;
+import dev.tufa.execution.runtime.Context;
+import dev.tufa.execution.runtime.Operator;
+import dev.tufa.execution.runtime.PerLane;
+import dev.tufa.execution.runtime.Sink;
+import dev.tufa.execution.runtime.Slot;
+import dev.tufa.execution.scan.ScanFilters;
+import dev.tufa.spi.data.Batch;
+import dev.tufa.spi.table.ColumnFilter;
+import dev.tufa.spi.table.Split;
+import dev.tufa.spi.table.TableSnapshot;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Reads a table, a split to a morsel.
+ *
+ * @param columns the table's columns that batches hold
+ * @param joinKeys the joins above whose keys may thin the rows out
+ */
+public record ScanTable(TableSnapshot planned, List<Integer> columns, ScanFilters filters, List<KeySource> joinKeys)
+        implements Operator {
+
+    /** A table of few splits is cut finer, so that all threads get a share. */
+    private static final int MIN_MORSEL_ROWS = 4 * Batch.MAX_ROWS;
+
+    private static final int MORSELS_PER_THREAD = 4;
+
+    /** @param required whether all rows of a key have to go or stay together */
+    public record KeySource(int column, Slot<BuildKeys> slot, boolean required) {}
+
+    @Override
+    public void run(Context context, Consumer consumer) {
+        TableSnapshot table = context.options().snapshots().apply(planned);
+        if (table.rowCount() == 0) {
+            return;
+        }
+        List<ColumnFilter> tests = new ArrayList<>(filters.bind(node -> ConstantValues.evaluate(node, context)));
+        for (KeySource source : joinKeys) {
+            BuildKeys keys = context.find(source.slot);
+            // Making a filter costs more for each key than using it saves for each row.
+            if (keys != null && keys.rows() <= table.rowCount() / 2) {
+                context.once(lane -> tests.add(
+                        new ColumnFilter.JoinKeys(source.column, keys.filter().get(), source.required)));
+            }
+        }
+        List<Split> morsels = morsels(table, context.threads());
+        PerLane<dev.tufa.spi.table.Scanner> scanners = context.perLane(lane -> table.scan(columns, tests));
+        PerLane<Sink> sinks = context.perLane(consumer::open);
+        context.forEachMorsel(morsels.size(), (lane, morsel) -> {
+            dev.tufa.spi.table.Scanner scanner = scanners.get(lane);
+            scanner.open(morsels.get(morsel));
+            for (Batch batch = scanner.next(); batch != null; batch = scanner.next()) {
+                sinks.get(lane).accept(batch);
+                context.checkCancelled();
+            }
+        });
+    }
+
+    private static List<Split> morsels(TableSnapshot table, int threads) {
+        List<Split> splits = table.splits();
+        if (threads == 1 || splits.size() >= threads * MORSELS_PER_THREAD) {
+            return splits;
+        }
+        int rows = (int) Math.max(MIN_MORSEL_ROWS, table.rowCount() / ((long) threads * MORSELS_PER_THREAD));
+        List<Split> morsels = new ArrayList<>();
+        for (Split split : splits) {
+            for (long from = split.from(); from < split.to(); from += rows) {
+                morsels.add(new Split(split.part(), (int) from, (int) Math.min(split.to(), from + rows)));
+            }
+        }
+        return morsels;
+    }
+}

@@ -1,0 +1,69 @@
+package dev.tufa.execution.runtime;
+
+import dev.tufa.spi.data.Layout;
+import dev.tufa.spi.data.Vector;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The hash of a key, computed alike by generated code, a value at a time, and by operators, a vector at a time. */
+public final class Hashing {
+    public static final long NULL_BITS = 0x5851F42D4C957F2DL;
+    private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
+
+    private Hashing() {}
+
+    /** Adds the bits of one more column to a hash that starts at any seed. The high bits are the well mixed ones. */
+    public static long combine(long hash, long bits) {
+        long mixed = (hash ^ bits) * MULTIPLIER;
+        return (mixed ^ (mixed >>> 32)) * MULTIPLIER;
+    }
+
+    /** Equal for doubles that SQL takes as equal, and ordered as SQL orders them: zeros alike, NaN last. */
+    public static long doubleBits(double value) {
+        long bits = Double.doubleToLongBits(value + 0.0);
+        return bits ^ ((bits >> 63) >>> 1);
+    }
+
+    public static double fromDoubleBits(long ordered) {
+        return Double.longBitsToDouble(ordered ^ ((ordered >> 63) >>> 1));
+    }
+
+    public static long wideBits(long unscaled, @Nullable BigInteger overflow) {
+        return overflow == null ? unscaled : overflow.hashCode();
+    }
+
+    public static long objectBits(@Nullable Object value) {
+        return Objects.hashCode(value);
+    }
+
+    /** Fills {@code hashes[from..to)} for the same rows of the key columns. */
+    public static void hash(Vector[] keys, int from, int to, long seed, long[] hashes) {
+        Arrays.fill(hashes, from, to, seed);
+        for (Vector key : keys) {
+            if (key.layout == Layout.LONG && key.nulls == null) {
+                long[] values = key.longs;
+                for (int row = from; row < to; row++) {
+                    hashes[row] = combine(hashes[row], values[row]);
+                }
+            } else {
+                for (int row = from; row < to; row++) {
+                    hashes[row] = combine(hashes[row], bits(key, row));
+                }
+            }
+        }
+    }
+
+    private static long bits(Vector key, int row) {
+        if (key.isNull(row)) {
+            return NULL_BITS;
+        }
+        return switch (key.layout) {
+            case LONG -> key.longs[row];
+            case DOUBLE -> doubleBits(key.doubles[row]);
+            case WIDE -> wideBits(key.longs[row], key.overflow == null ? null : key.overflow[row]);
+            case OBJECT -> objectBits(key.object(row));
+        };
+    }
+}

@@ -1,0 +1,74 @@
+package dev.tufa.execution.runtime;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of the parallel streams that rows flow along: a thread's, or with {@code partitions} set, a partition's. Morsels
+ * are numbered, which lets a consumer restore the order that one thread would have produced.
+ */
+public final class Lane {
+    /** How far a lane may run ahead of its turn, in batches. */
+    private static final int MAX_DEFERRED = 64;
+
+    private final int index;
+    private final List<Runnable> deferred = new ArrayList<>();
+    private @Nullable MorselLoop loop;
+    private int morsel;
+    private long sequence;
+
+    Lane(int index) {
+        this.index = index;
+    }
+
+    public int index() {
+        return index;
+    }
+
+    /** The current morsel's place among all morsels of the run. */
+    public long sequence() {
+        return sequence;
+    }
+
+    /** Whether all earlier morsels are finished, and nothing of this one waits. */
+    public boolean hasTurn() {
+        return deferred.isEmpty() && (loop == null || loop.isTurnOf(morsel));
+    }
+
+    /** Runs an action after all earlier morsels and all earlier actions of this one: now, or before the morsel ends. */
+    public void inTurn(Runnable action) {
+        deferred.add(action);
+        if (loop == null || loop.isTurnOf(morsel) || deferred.size() >= MAX_DEFERRED) {
+            runDeferred();
+        }
+    }
+
+    void run(MorselLoop owner, int number, long firstSequence, Context.Task task) {
+        loop = owner;
+        morsel = number;
+        sequence = firstSequence + number;
+        try {
+            task.run(this, number);
+        } finally {
+            // Rows that came before a failure may be all that a LIMIT wants.
+            try {
+                runDeferred();
+            } finally {
+                loop = null;
+            }
+        }
+    }
+
+    private void runDeferred() {
+        if (deferred.isEmpty()) {
+            return;
+        }
+        List<Runnable> actions = List.copyOf(deferred);
+        deferred.clear();
+        if (loop != null) {
+            loop.awaitTurn(morsel);
+        }
+        actions.forEach(Runnable::run);
+    }
+}

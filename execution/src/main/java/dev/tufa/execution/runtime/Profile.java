@@ -1,0 +1,22 @@
+package dev.tufa.execution.runtime;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+
+/** What one run counted and timed at each node of the plan. */
+public final class Profile {
+    /** One node's figures. */
+    public static final class Cell {
+        public final LongAdder rows = new LongAdder();
+        public final LongAdder nanos = new LongAdder();
+        public final LongAdder starts = new LongAdder();
+        public final LongAdder completions = new LongAdder();
+    }
+
+    private final Map<Integer, Cell> cells = new ConcurrentHashMap<>();
+
+    public Cell cell(int nodeId) {
+        return cells.computeIfAbsent(nodeId, id -> new Cell());
+    }
+}

@@ -1,0 +1,87 @@
+package dev.tufa.execution.sort;
+
+import com.google.common.collect.Lists;
+import dev.tufa.execution.runtime.Batches;
+import dev.tufa.execution.runtime.Consumer;
+import dev.tufa.execution.runtime.Context;
+import dev.tufa.execution.runtime.Operator;
+import dev.tufa.execution.runtime.PerLane;
+import dev.tufa.execution.runtime.Reservation;
+import dev.tufa.execution.runtime.Sink;
+import dev.tufa.spi.data.Batch;
+import dev.tufa.spi.data.Layout;
+import dev.tufa.spi.data.Vector;
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+
+/** Keeps each lane's first rows of an order, and passes them on unsorted. The first rows of all are among them. */
+public record BestRows(Operator input, List<RelDataType> types, RowOrder order, int count) implements Operator {
+    public static final int MAX_ROWS = 100_000;
+
+    @Override
+    public void run(Context context, Consumer consumer) {
+        try (Reservation memory = context.reserve("a sort with a limit")) {
+            PerLane<Candidates> lanes = context.perLane(lane -> new Candidates(context.serial(), memory));
+            input.run(context, lanes::get);
+            context.once(lane -> {
+                Sink sink = consumer.open(lane);
+                for (Candidates candidates : lanes.all()) {
+                    Batch rows = candidates.rows;
+                    for (int from = 0; from < rows.size; from += Batch.MAX_ROWS) {
+                        sink.accept(Batches.slice(rows, from, Math.min(Batch.MAX_ROWS, rows.size - from)));
+                    }
+                }
+            });
+        }
+    }
+
+    private final class Candidates implements Sink {
+        private final Context serial;
+        private final Reservation memory;
+        private final int[] chosen = new int[Batch.MAX_ROWS];
+        private Batch rows = Batch.allocate(Lists.transform(types, Layout::of), 0);
+        private int capacity;
+        private long bytes;
+
+        /** Once set, the first {@code count} rows are in order, and a new row has to beat the last of them. */
+        private boolean trimmed;
+
+        Candidates(Context serial, Reservation memory) {
+            this.serial = serial;
+            this.memory = memory;
+        }
+
+        @Override
+        public void accept(Batch batch) {
+            int added = 0;
+            for (int row = 0; row < batch.size; row++) {
+                if (!trimmed || order.compare(batch, row, rows, count - 1) < 0) {
+                    chosen[added++] = row;
+                }
+            }
+            if (rows.size + added > capacity) {
+                capacity = Math.max(2 * capacity, rows.size + added);
+                for (Vector column : rows.columns) {
+                    column.resize(capacity);
+                }
+            }
+            for (int column = 0; column < rows.columns.length; column++) {
+                rows.columns[column].gather(batch.columns[column], chosen, 0, rows.size, added);
+            }
+            rows.size += added;
+            if (rows.size >= 2 * count + 64) {
+                trim();
+            }
+        }
+
+        private void trim() {
+            Batch best = Batches.like(rows, capacity);
+            Batches.gather(rows, RowSorter.sort(rows, order, serial), 0, count, best);
+            long needed = Batches.bytes(rows);
+            memory.grow(needed - bytes);
+            bytes = Math.max(bytes, needed);
+            rows = best;
+            trimmed = true;
+        }
+    }
+}
