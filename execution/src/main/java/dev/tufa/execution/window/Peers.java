@@ -1,0 +1,110 @@
+package dev.tufa.execution.window;
+
+import dev.tufa.spi.data.Batch;
+import dev.tufa.spi.data.Vector;
+import dev.tufa.spi.rex.BoxedValues;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntPredicate;
+
+/** Where the partitions of sorted rows begin, and within them the groups of peers: rows that the order does not tell apart. */
+final class Peers {
+    /** Receives the rows {@code [start..end)} of a partition. */
+    interface PartitionVisitor {
+        void visit(int start, int end);
+    }
+
+    final int size;
+    private final int[] partitionStarts;
+    private final int[] groupStarts;
+    private final int[] groups;
+
+    Peers(Batch rows, int from, int to, List<Integer> partitionKeys, List<Integer> orderKeys) {
+        size = to - from;
+        boolean[] starts = new boolean[size + 1];
+        starts[0] = true;
+        starts[size] = true;
+        partitionStarts = markChanges(rows, from, partitionKeys, starts);
+        groupStarts = markChanges(rows, from, orderKeys, starts);
+        groups = new int[size];
+        for (int group = 0; group + 1 < groupStarts.length; group++) {
+            Arrays.fill(groups, groupStarts[group], groupStarts[group + 1], group);
+        }
+    }
+
+    /** Also marks the rows at which a key changes, and lists all that are marked. */
+    private int[] markChanges(Batch rows, int from, List<Integer> keys, boolean[] starts) {
+        for (int key : keys) {
+            Vector column = rows.columns[key];
+            for (int row = 1; row < size; row++) {
+                starts[row] = starts[row] || differ(column, from + row - 1, from + row);
+            }
+        }
+        int[] marked = new int[size + 1];
+        int count = 0;
+        for (int row = 0; row <= size; row++) {
+            marked[count] = row;
+            count += starts[row] ? 1 : 0;
+        }
+        return Arrays.copyOf(marked, count);
+    }
+
+    static boolean differ(Batch rows, List<Integer> keys, int a, int b) {
+        return keys.stream().anyMatch(key -> differ(rows.columns[key], a, b));
+    }
+
+    private static boolean differ(Vector column, int a, int b) {
+        if (column.isNull(a) || column.isNull(b)) {
+            return column.isNull(a) != column.isNull(b);
+        }
+        return switch (column.layout) {
+            case LONG -> column.longs[a] != column.longs[b];
+            case DOUBLE -> BoxedValues.compareDoubles(column.doubles[a], column.doubles[b]) != 0;
+            case WIDE ->
+                column.overflow == null
+                        ? column.longs[a] != column.longs[b]
+                        : !Objects.equals(column.get(a), column.get(b));
+            case OBJECT -> !Objects.equals(column.object(a), column.object(b));
+        };
+    }
+
+    /** The first of {@code [from..to)} that meets a condition which, once met, stays met; else {@code to}. */
+    static int firstWhere(int from, int to, IntPredicate condition) {
+        int low = from;
+        int high = to;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (condition.test(middle)) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return low;
+    }
+
+    void forEachPartition(PartitionVisitor visitor) {
+        for (int i = 0; i + 1 < partitionStarts.length; i++) {
+            visitor.visit(partitionStarts[i], partitionStarts[i + 1]);
+        }
+    }
+
+    /** The number of a row's group, counted over all partitions. */
+    int group(int row) {
+        return groups[row];
+    }
+
+    /** The first row of a group; for the one after the last, the number of rows. */
+    int groupStart(int group) {
+        return groupStarts[group];
+    }
+
+    int firstPeer(int row) {
+        return groupStarts[groups[row]];
+    }
+
+    int afterLastPeer(int row) {
+        return groupStarts[groups[row] + 1];
+    }
+}
