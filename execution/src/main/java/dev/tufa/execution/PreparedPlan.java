@@ -2,8 +2,12 @@ package dev.tufa.execution;
 
 import dev.tufa.execution.runtime.Operator;
 import dev.tufa.execution.runtime.RunState;
+import dev.tufa.spi.data.Batch;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
+import org.apache.calcite.linq4j.AbstractEnumerable;
+import org.apache.calcite.linq4j.Enumerable;
+import org.apache.calcite.linq4j.Enumerator;
 
 /** A compiled plan. It never changes, and any number of runs may use it at once. */
 public final class PreparedPlan {
@@ -17,6 +21,16 @@ public final class PreparedPlan {
         this.partitions = partitions;
         this.thinnedNodes = thinnedNodes;
         this.threads = threads;
+    }
+
+    /** The result, for linq4j and {@link EnumerableRoot}. Each enumerator is a new run. */
+    public Enumerable<Batch> bind(RunOptions options) {
+        return new AbstractEnumerable<>() {
+            @Override
+            public Enumerator<Batch> enumerator() {
+                return start(options);
+            }
+        };
     }
 
     public Run start(RunOptions options) {

@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.apache.calcite.linq4j.Enumerable;
+import org.apache.calcite.linq4j.Enumerator;
 import org.apache.calcite.rel.type.RelDataType;
 
 /** Runs operators over boxed rows, for tests. */
@@ -43,6 +45,15 @@ public final class Operators {
         });
     }
 
+    public static Enumerable<Batch> bind(Operator operator) {
+        return bind(operator, MemoryAccountant.process(), Long.MAX_VALUE);
+    }
+
+    private static Enumerable<Batch> bind(Operator operator, MemoryAccountant memory, long limit) {
+        return new PreparedPlan(operator, 0, Set.of(), POOL)
+                .bind(new RunOptions(3, memory, limit, List.of(), CONTEXT, new Cancellation(), false, table -> table));
+    }
+
     public static List<List<Object>> run(Operator operator) {
         return run(operator, Long.MAX_VALUE);
     }
@@ -50,10 +61,8 @@ public final class Operators {
     /** The operator's rows, on three threads. Fails if it keeps any memory. */
     public static List<List<Object>> run(Operator operator, long memoryLimit) {
         MemoryAccountant memory = MemoryAccountant.withCeiling(Long.MAX_VALUE);
-        RunOptions options =
-                new RunOptions(3, memory, memoryLimit, List.of(), CONTEXT, new Cancellation(), false, table -> table);
         List<List<Object>> rows = new ArrayList<>();
-        try (Run run = new PreparedPlan(operator, 0, Set.of(), POOL).start(options)) {
+        try (Enumerator<Batch> run = bind(operator, memory, memoryLimit).enumerator()) {
             while (run.moveNext()) {
                 Batch batch = run.current();
                 for (int row = 0; row < batch.size; row++) {

@@ -25,6 +25,7 @@ import dev.tufa.execution.runtime.Slot;
 import dev.tufa.execution.scan.ScanFilters;
 import dev.tufa.execution.sort.RowOrder;
 import dev.tufa.execution.sort.SortRows;
+import dev.tufa.functions.Constants;
 import dev.tufa.rules.physical.Apply;
 import dev.tufa.rules.physical.HashAggregate;
 import dev.tufa.rules.physical.Limit;
@@ -109,13 +110,11 @@ public final class PlanCompiler {
 
     private Flow uncounted(PhysicalRel node, KeyOffers offers) {
         if (node instanceof PhysicalScan scan) {
-            return scan(scan, offers);
+            return scan(scan, offers, ImmutableBitSet.range(scan.columns().size()));
         } else if (node instanceof PhysicalFilter filter) {
             return flow(node.input(0), offers).towards(node).filter(RelOptUtil.conjunctions(filter.condition()));
         } else if (node instanceof PhysicalProject project) {
-            return flow(node.input(0), offers.throughProject(project.expressions()))
-                    .towards(node)
-                    .project(project.expressions(), types(node.input(0)));
+            return below(project, offers).project(project.expressions(), types(node.input(0)));
         } else if (node instanceof PhysicalJoin join) {
             return join(join, offers);
         } else if (node instanceof Exchange && !isSplit(node)) {
@@ -163,13 +162,35 @@ public final class PlanCompiler {
         throw new IllegalArgumentException("No operator for " + node.getRelTypeName());
     }
 
-    private Flow scan(PhysicalScan scan, KeyOffers offers) {
+    /** The input of a projection. A scan there need not decode the columns that only its own filters read. */
+    private Flow below(PhysicalProject project, KeyOffers offers) {
+        KeyOffers inputOffers = offers.throughProject(project.expressions());
+        if (!(project.input(0) instanceof PhysicalScan scan)) {
+            return flow(project.input(0), inputOffers).towards(project);
+        }
+        Flow flow = scan(scan, inputOffers, RelOptUtil.InputFinder.bits(project.expressions(), null));
+        noteThinning(scan, inputOffers);
+        return flow.counted().towards(project);
+    }
+
+    /** Columns that are not wanted come out null. */
+    private Flow scan(PhysicalScan scan, KeyOffers offers, ImmutableBitSet wanted) {
         TableSnapshot table = scan.table().unwrapOrThrow(TableSnapshot.class);
         ScanFilters filters = ScanFilters.split(RelOptUtil.conjunctions(scan.filter()), scan.columns(), table);
         List<ScanTable.KeySource> keys = offers.map(scan.columns()::get).list();
         keys.forEach(offer -> takenOffers.add(offer.slot()));
-        Operator rows = new Measured(new ScanTable(table, scan.columns(), filters, keys), scan.getId(), false);
-        return new Flow(kernels, rows, scan).filter(filters.residual());
+        ImmutableBitSet read = wanted.union(RelOptUtil.InputFinder.bits(filters.residual(), null));
+        List<Integer> columns = new ArrayList<>();
+        List<RexNode> fullRow = new ArrayList<>();
+        for (RelDataType type : types(scan)) {
+            boolean isRead = read.get(fullRow.size());
+            if (isRead) {
+                columns.add(scan.columns().get(fullRow.size()));
+            }
+            fullRow.add(isRead ? new RexInputRef(columns.size() - 1, type) : Constants.of(null, type));
+        }
+        Operator rows = new Pick(new ScanTable(table, columns, filters, keys), List.of(fullRow));
+        return new Flow(kernels, new Measured(rows, scan.getId(), false), scan).filter(filters.residual());
     }
 
     private Flow join(PhysicalJoin node, KeyOffers offers) {
@@ -217,8 +238,7 @@ public final class PlanCompiler {
                 input instanceof PhysicalProject project ? AggregateInput.split(project.expressions(), keys) : null;
         Operator rows;
         if (parts != null && HashAggregation.canCompute(parts.arguments(), node.calls())) {
-            rows = flow(input.input(0), keyOffers.throughProject(((PhysicalProject) input).expressions()))
-                    .towards(input)
+            rows = below((PhysicalProject) input, keyOffers)
                     .project(parts.columns(), types(input.input(0)))
                     .counted()
                     .close();
