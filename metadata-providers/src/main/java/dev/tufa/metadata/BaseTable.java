@@ -1,0 +1,74 @@
+package dev.tufa.metadata;
+
+import dev.tufa.spi.statistics.ColumnStatistics;
+import dev.tufa.spi.statistics.RowSample;
+import dev.tufa.spi.statistics.TableStatistics;
+import dev.tufa.spi.table.ColumnFacts;
+import dev.tufa.spi.table.TableSnapshot;
+import java.util.List;
+import java.util.Objects;
+import org.apache.calcite.plan.RelOptTable;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/** One use of a table in a statement. Two aliases of a table are two of these. */
+final class BaseTable {
+    private final RelOptTable table;
+    private final @Nullable TableSnapshot snapshot;
+    private final @Nullable TableStatistics statistics;
+    private final List<ImmutableBitSet> keys;
+    private final double rows;
+
+    BaseTable(RelOptTable table, StatisticsStore store) {
+        this.table = table;
+        snapshot = table.unwrap(TableSnapshot.class);
+        TableStatistics own = table.unwrap(TableStatistics.class);
+        statistics = own != null || snapshot == null ? own : store.of(snapshot);
+        keys = Objects.requireNonNullElse(table.getKeys(), List.of());
+        rows = statistics == null ? table.getRowCount() : statistics.rowCount();
+    }
+
+    double rows() {
+        return rows;
+    }
+
+    RelDataType type(int column) {
+        return table.getRowType().getFieldList().get(column).getType();
+    }
+
+    @Nullable
+    TableStatistics statistics() {
+        return statistics;
+    }
+
+    @Nullable
+    ColumnStatistics statistics(int column) {
+        return statistics == null ? null : statistics.column(column);
+    }
+
+    @Nullable
+    RowSample sample() {
+        return statistics == null ? null : statistics.sample();
+    }
+
+    /** The least and greatest value of a column, where the table knows them without a scan. */
+    ColumnFacts facts(int column) {
+        return snapshot == null ? ColumnFacts.UNKNOWN : snapshot.facts(column);
+    }
+
+    /** Whether no two rows agree on these columns. A key that allows nulls may repeat them, so it does not count. */
+    boolean isKey(ImmutableBitSet columns) {
+        for (ImmutableBitSet key : keys) {
+            if (columns.contains(key) && !key.anyMatch(column -> type(column).isNullable())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Names the table and the state of its data; a table that cannot tell its state has no history. */
+    long fingerprint() {
+        return snapshot == null ? Fingerprints.unique() : Fingerprints.of(snapshot.identity(), snapshot.version());
+    }
+}

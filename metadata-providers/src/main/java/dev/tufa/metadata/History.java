@@ -1,0 +1,80 @@
+package dev.tufa.metadata;
+
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The true row counts of subplans that ran lately and were misjudged. Threads may share it. */
+public final class History {
+    private static final int MAX_SUBPLANS = 10_000;
+
+    /** A plan whose estimates are all within this factor teaches nothing. */
+    private static final double TOLERATED_ERROR = 2;
+
+    /** Errors below this many rows do not change which plan is best. */
+    private static final double TOLERATED_ROWS = 100;
+
+    /** A subplan that ran to its end, unfiltered from above. */
+    public record Observation(Subplan subplan, double estimated, long actual) {
+        private boolean surprises() {
+            double more = Math.max(estimated, (double) actual);
+            return more > TOLERATED_ROWS && more > TOLERATED_ERROR * Math.min(estimated, (double) actual);
+        }
+    }
+
+    private final Map<Long, Observation> byFingerprint = new LinkedHashMap<>();
+
+    /** Inner joins, under the least fingerprint among their relations. */
+    private final SetMultimap<Long, Subplan> joins = LinkedHashMultimap.create();
+
+    private long version;
+
+    /** Learns from the nodes of one finished run. */
+    public synchronized void record(List<Observation> run) {
+        if (run.stream().noneMatch(Observation::surprises)) {
+            return;
+        }
+        for (Observation observation : run) {
+            Subplan subplan = observation.subplan();
+            Observation old = byFingerprint.remove(subplan.fingerprint());
+            byFingerprint.put(subplan.fingerprint(), observation);
+            if (old == null && !subplan.joined().isEmpty()) {
+                joins.put(Collections.min(subplan.joined()), subplan);
+            }
+            if (observation.surprises() && (old == null || old.actual() != observation.actual())) {
+                version++;
+            }
+        }
+        for (Iterator<Observation> oldest = byFingerprint.values().iterator(); byFingerprint.size() > MAX_SUBPLANS; ) {
+            Subplan subplan = oldest.next().subplan();
+            oldest.remove();
+            if (!subplan.joined().isEmpty()) {
+                joins.remove(Collections.min(subplan.joined()), subplan);
+            }
+        }
+    }
+
+    /** Changes whenever something is learnt that could change a plan. */
+    public synchronized long version() {
+        return version;
+    }
+
+    synchronized boolean isEmpty() {
+        return byFingerprint.isEmpty();
+    }
+
+    synchronized @Nullable Sourced rows(long fingerprint) {
+        Observation known = byFingerprint.get(fingerprint);
+        return known == null ? null : new Sourced((double) known.actual(), Source.HISTORY);
+    }
+
+    /** The known joins in which a relation has the least fingerprint. */
+    synchronized List<Subplan> joinsLedBy(long relation) {
+        return List.copyOf(joins.get(relation));
+    }
+}

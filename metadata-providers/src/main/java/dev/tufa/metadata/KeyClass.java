@@ -1,0 +1,105 @@
+package dev.tufa.metadata;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * Columns that a join makes equal. Among those present, the one with the fewest values is taken to hold only values
+ * that the others hold too, so each of the others keeps one row in as many as it has values.
+ */
+final class KeyClass {
+    /**
+     * @param column the position among all the relations' columns
+     * @param domain how many values it draws on
+     * @param present the share of its rows that can match at all
+     */
+    record Member(int relation, int column, double domain, double present, Source source) {}
+
+    private final JoinedColumns columns;
+    private final List<Member> members = new ArrayList<>();
+    private final int[] relations;
+
+    /** By member: the logarithm of the share of its rows that match one value of an earlier member. */
+    private final double[] logMatching;
+
+    private final double[] logPresent;
+
+    KeyClass(JoinedColumns columns, List<Integer> equated, boolean nullsMatch) {
+        this.columns = columns;
+        // A column of which nothing is known most likely refers to the key that it is joined with.
+        double keyDomain = 0;
+        for (int column : equated) {
+            ColumnEstimate estimate = columns.column(column);
+            keyDomain = Math.max(keyDomain, estimate.source() == Source.KEYS ? estimate.domain() : 0);
+        }
+        for (int column : equated) {
+            ColumnEstimate estimate = columns.column(column);
+            boolean refers = estimate.source() == Source.GUESS && keyDomain > 0;
+            members.add(new Member(
+                    columns.relationOf(column),
+                    column,
+                    refers ? keyDomain : estimate.domain(),
+                    nullsMatch ? 1 : Math.max(1e-9, 1 - estimate.nullShare()),
+                    refers ? Source.KEYS : estimate.source()));
+        }
+        members.sort(Comparator.comparingDouble(Member::domain).thenComparingInt(Member::column));
+        relations = members.stream().mapToInt(Member::relation).toArray();
+        logMatching = members.stream()
+                .mapToDouble(member -> Math.log(matching(member)))
+                .toArray();
+        logPresent = members.stream()
+                .mapToDouble(member -> Math.log(member.present()))
+                .toArray();
+    }
+
+    private double matching(Member member) {
+        return member.present() / member.domain();
+    }
+
+    /** In ascending order of their domains. */
+    List<Member> members() {
+        return members;
+    }
+
+    /** The logarithm of the share of all combinations of a set's rows that agree on this class. */
+    double logSelectivity(BitSet set) {
+        double sum = 0;
+        int first = -1;
+        boolean several = false;
+        for (int i = 0; i < relations.length; i++) {
+            if (set.get(relations[i])) {
+                several |= first >= 0 && relations[i] != relations[first];
+                sum += first < 0 ? logPresent[i] : logMatching[i];
+                first = first < 0 ? i : first;
+            }
+        }
+        return several ? sum : 0;
+    }
+
+    Source source(BitSet set) {
+        Source source = Source.EXACT;
+        int present = 0;
+        for (Member member : members) {
+            if (set.get(member.relation())) {
+                present++;
+                source = source.weakest(member.source() == Source.GUESS ? Source.GUESS : Source.DISTINCT_COUNTS);
+            }
+        }
+        boolean keysOnly = members.stream().allMatch(member -> member.source() == Source.KEYS);
+        return present < 2 ? Source.EXACT : keysOnly ? Source.KEYS : source;
+    }
+
+    long fingerprint(BitSet set) {
+        long sum = 0;
+        int present = 0;
+        for (Member member : members) {
+            if (set.get(member.relation())) {
+                present++;
+                sum += columns.fingerprint(member.column());
+            }
+        }
+        return present < 2 ? 0 : Fingerprints.of(sum, present);
+    }
+}

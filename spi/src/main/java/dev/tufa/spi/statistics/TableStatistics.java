@@ -1,0 +1,32 @@
+package dev.tufa.spi.statistics;
+
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is believed about a table's rows. Unlike facts, statistics may be stale or approximate, so they only choose
+ * among correct plans. A table that brings its own answers {@code unwrap(TableStatistics.class)}. Values are boxed as
+ * {@link dev.tufa.spi.data.Vector} boxes them. A method that returns null does not know.
+ */
+public interface TableStatistics {
+    double rowCount();
+
+    @Nullable
+    ColumnStatistics column(int column);
+
+    /** The average bytes of a value of a column whose type does not fix them. */
+    default @Nullable Double width(int column) {
+        ColumnStatistics statistics = column(column);
+        return statistics == null ? null : statistics.width();
+    }
+
+    /** How many combinations of values two or more columns hold. */
+    default @Nullable Double groups(ImmutableBitSet columns) {
+        return null;
+    }
+
+    /** Rows chosen with equal chances. */
+    default @Nullable RowSample sample() {
+        return null;
+    }
+}
