@@ -99,6 +99,12 @@ public abstract class PhysicalRel extends AbstractRelNode implements PhysicalNod
     }
 
     @Override
+    public final @Nullable RelNode passThrough(RelTraitSet required) {
+        return ((Memo) getCluster().getPlanner()).passThrough(this, required);
+    }
+
+    /** What a node delivers is derived while its {@link Group} is seeded. */
+    @Override
     public final DeriveMode getDeriveMode() {
         return DeriveMode.PROHIBITED;
     }

@@ -19,6 +19,10 @@ public final class EqualColumns {
         return new EqualColumns(first);
     }
 
+    public int columnCount() {
+        return first.length;
+    }
+
     /** The first column that equals {@code column}. */
     public int first(int column) {
         return first[column];

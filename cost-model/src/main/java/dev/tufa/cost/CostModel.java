@@ -1,0 +1,121 @@
+package dev.tufa.cost;
+
+/** Each operator's own cost, summed over all its partitions. */
+public final class CostModel {
+    /** Bytes of hash table that stay in a core's cache. */
+    private static final double CACHE_BYTES = 1 << 20;
+
+    /** Bytes that a hash table adds to each entry. */
+    private static final double ENTRY_BYTES = 16;
+
+    /** Nanoseconds to start one partition of an exchange between machines. */
+    private static final double TASK_START = 100_000;
+
+    private final CostProfile profile;
+    private final Rates rates;
+    private final int partitions;
+
+    public CostModel(CostProfile profile, int partitions) {
+        this.profile = profile;
+        this.rates = profile.rates();
+        this.partitions = partitions;
+    }
+
+    /** Reads {@code table}, tests {@code calls} operators on each row and keeps {@code rows} of them. */
+    public Cost scan(Size table, int columns, int calls, double rows) {
+        double cpu = table.rows() * (columns * rates.scanValue() + calls * rates.call());
+        return profile.cost(cpu, table.bytes(), rows, 0, 0);
+    }
+
+    /** Evaluates {@code calls} operators on each input row, and yields {@code rows}. */
+    public Cost evaluate(double inputRows, int calls, double rows) {
+        return profile.cost(inputRows * calls * rates.call(), 0, rows, 0, 0);
+    }
+
+    /** Keeps rows in memory, or reads them from there. */
+    public Cost buffer(Size size) {
+        return profile.cost(size.bytes() * rates.copyByte(), 0, size.rows(), size.bytes(), 0);
+    }
+
+    public Cost hashJoin(Size build, boolean broadcast, double probeRows, int residualCalls, double rows) {
+        double copies = broadcast ? copies() : 1;
+        double bytes = build.bytes() + build.rows() * ENTRY_BYTES;
+        double miss = miss(broadcast || profile.sharedMemory() ? bytes : bytes / partitions);
+        double building = build.rows() * (rates.build() + miss) + build.bytes() * rates.copyByte();
+        double probing = probeRows * (rates.probe() + miss) + rows * residualCalls * rates.call();
+        return profile.cost(building * copies + probing, 0, rows, bytes * copies, 0);
+    }
+
+    public Cost nestedLoopJoin(Size build, boolean broadcast, double probeRows, int calls, double rows) {
+        double copies = broadcast ? copies() : 1;
+        double building = build.rows() * rates.build() + build.bytes() * rates.copyByte();
+        double testing = build.rows() * probeRows * Math.max(1, calls) * rates.call();
+        return profile.cost(building * copies + testing, 0, rows, build.bytes() * copies, 0);
+    }
+
+    /** One phase of an aggregate. */
+    public Cost aggregate(double inputRows, int keys, int calls, Size groups) {
+        double bytes = groups.bytes() + groups.rows() * ENTRY_BYTES;
+        double lookUp = keys == 0 ? 0 : rates.group() + miss(bytes / partitions);
+        double cpu = inputRows * (lookUp + calls * rates.accumulate()) + groups.rows() * rates.newGroup();
+        return profile.cost(cpu, 0, groups.rows(), bytes, 0);
+    }
+
+    /** The rows left once each partition has merged those of its share that fall in one group. */
+    public double partialGroups(double inputRows, double groups) {
+        double distinct = Math.max(1, groups);
+        double perGroup = Math.max(1, inputRows / distinct);
+        return distinct * partitions * (1 - Math.pow(1 - 1.0 / partitions, perGroup));
+    }
+
+    public Cost sort(Size input) {
+        double cpu = input.rows() * log2(input.rows()) * rates.compare() + input.bytes() * rates.copyByte();
+        return profile.cost(cpu, 0, input.rows(), input.bytes(), 0);
+    }
+
+    /** Most rows lose one comparison with the last row kept; the others enter a heap. */
+    public Cost topN(double inputRows, Size kept) {
+        double entering = Math.min(inputRows, kept.rows() * log2(inputRows / Math.max(1, kept.rows())));
+        double cpu = (inputRows + entering * log2(kept.rows())) * rates.compare() + kept.bytes() * rates.copyByte();
+        return profile.cost(cpu, 0, kept.rows(), kept.bytes(), 0);
+    }
+
+    public Cost window(Size input, int calls) {
+        return sort(input).plus(profile.cost(input.rows() * calls * rates.accumulate(), 0, 0, 0, 0));
+    }
+
+    public Cost shuffle(Size input) {
+        return exchange(input.rows() * rates.probe() + input.bytes() * rates.copyByte(), input.bytes());
+    }
+
+    public Cost broadcast(Size input) {
+        return exchange(0, input.bytes() * partitions);
+    }
+
+    public Cost gather(Size input, boolean merging) {
+        return exchange(merging ? input.rows() * log2(partitions) * rates.compare() : 0, input.bytes());
+    }
+
+    /** Runs a subplan that costs {@code each} again for every row after the first. */
+    public Cost repeat(Cost each, double times, double rows) {
+        return each.multiplyBy(Math.max(0, times - 1)).plus(profile.cost(0, 0, rows, 0, 0));
+    }
+
+    private Cost exchange(double cpu, double bytes) {
+        return profile.sharedMemory()
+                ? profile.cost(cpu, 0, 0, 0, 0)
+                : profile.cost(cpu + TASK_START * partitions, 0, 0, 0, bytes);
+    }
+
+    private double copies() {
+        return profile.sharedMemory() ? 1 : partitions;
+    }
+
+    private double miss(double tableBytes) {
+        return tableBytes <= CACHE_BYTES ? 0 : rates.cacheMiss() * (1 - CACHE_BYTES / tableBytes);
+    }
+
+    private static double log2(double value) {
+        return Math.log(Math.max(2, value)) / Math.log(2);
+    }
+}

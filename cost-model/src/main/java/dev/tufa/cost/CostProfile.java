@@ -1,0 +1,30 @@
+package dev.tufa.cost;
+
+/**
+ * The machine that a plan is priced for. Weights turn each part of a {@link Cost} into nanoseconds; CPU time has the
+ * weight 1.
+ *
+ * @param sharedMemory whether all partitions are threads of one process, which can share a hash table
+ * @param partitions how many partitions there are, unless the caller says or they are threads
+ * @param broadcastLimit the most bytes that an equi-join may broadcast, unless the caller says
+ */
+public record CostProfile(
+        Rates rates,
+        double ioWeight,
+        double rowWeight,
+        double memoryWeight,
+        double networkWeight,
+        boolean sharedMemory,
+        int partitions,
+        long broadcastLimit) {
+    /** The threads of one process, over tables in memory. */
+    public static final CostProfile LOCAL = new CostProfile(Rates.DEFAULT, 0.01, 0.1, 0.05, 0, true, 1, Long.MAX_VALUE);
+
+    /** Separate machines, where a core reads 1 GB and shuffles 200 MB in a second. */
+    public static final CostProfile CLUSTER = new CostProfile(Rates.DEFAULT, 1, 0.1, 0.05, 5, false, 32, 128L << 20);
+
+    public Cost cost(double cpu, double io, double rows, double memory, double network) {
+        double total = cpu + io * ioWeight + rows * rowWeight + memory * memoryWeight + network * networkWeight;
+        return new Cost(cpu, io, rows, memory, network, total);
+    }
+}

@@ -1,0 +1,29 @@
+package dev.tufa.cost;
+
+/**
+ * What the engine's basic steps take, in nanoseconds of one thread.
+ *
+ * @param scanValue reading one column of one row
+ * @param call one operator or function of an expression
+ * @param build adding a row to a join's hash table
+ * @param probe looking up a key in a join's hash table that fits the cache
+ * @param group finding a row's group in a hash table that fits the cache
+ * @param newGroup making a group, and later yielding it
+ * @param accumulate adding a value to one aggregate
+ * @param cacheMiss what a look-up adds when the table is far larger than the cache
+ * @param compare one comparison of a sort, with its share of moving rows
+ * @param copyByte writing one byte of a row to a buffer and reading it back
+ */
+public record Rates(
+        double scanValue,
+        double call,
+        double build,
+        double probe,
+        double group,
+        double newGroup,
+        double accumulate,
+        double cacheMiss,
+        double compare,
+        double copyByte) {
+    public static final Rates DEFAULT = new Rates(0.4, 0.8, 6, 2, 2, 15, 1, 6, 4, 0.15);
+}

@@ -1,0 +1,46 @@
+package dev.tufa.enforcers;
+
+import dev.tufa.cost.Cost;
+import dev.tufa.cost.CostModel;
+import dev.tufa.cost.Size;
+import dev.tufa.traits.Distribution;
+import dev.tufa.traits.Traits;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The Exchanges and Sorts that meet one requirement. Each reads a weaker requirement on the same group, so there are a
+ * few per requirement, rather than one for each pair of a delivered and a required trait set.
+ */
+final class Enforcers {
+    private Enforcers() {}
+
+    static List<PhysicalRel> of(Memo memo, Group group, Traits required) {
+        CostModel costs = memo.costs();
+        Size size = group.size();
+        Distribution distribution = required.distribution();
+        boolean gathers = distribution.is(Distribution.Kind.SINGLE) && !group.single();
+        List<PhysicalRel> enforcers = new ArrayList<>(2);
+        if (required.ordered()) {
+            enforcers.add(new PhysicalSort(header(memo, group, required, costs.sort(size), required.unordered())));
+            if (gathers && !memo.target().pooled()) {
+                Traits sortedParts = new Traits(Distribution.ANY, required.order());
+                enforcers.add(new Exchange(header(memo, group, required, costs.gather(size, true), sortedParts)));
+            }
+        } else if (gathers) {
+            enforcers.add(new Exchange(header(memo, group, required, costs.gather(size, false), Traits.ANY)));
+        } else if (distribution.is(Distribution.Kind.BROADCAST)) {
+            enforcers.add(new Exchange(header(memo, group, required, costs.broadcast(size), Traits.ANY)));
+        } else if (distribution.is(Distribution.Kind.HASH)) {
+            enforcers.add(new Exchange(header(memo, group, required, costs.shuffle(size), Traits.ANY)));
+        } else if (distribution.is(Distribution.Kind.GROUPED)) {
+            // Hashing on all the keys groups by them.
+            group.require(Traits.of(Distribution.hash(distribution.keys())));
+        }
+        return enforcers;
+    }
+
+    private static PhysicalRel.Header header(Memo memo, Group group, Traits delivered, Cost cost, Traits input) {
+        return memo.header(delivered, group.estimate(), cost, List.of(group.require(input)));
+    }
+}

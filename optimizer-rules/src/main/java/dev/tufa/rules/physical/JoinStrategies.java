@@ -1,0 +1,260 @@
+package dev.tufa.rules.physical;
+
+import com.google.common.collect.Lists;
+import dev.tufa.cost.Cost;
+import dev.tufa.cost.Size;
+import dev.tufa.enforcers.Estimate;
+import dev.tufa.enforcers.Group;
+import dev.tufa.enforcers.Input;
+import dev.tufa.enforcers.Memo;
+import dev.tufa.enforcers.PhysicalRel;
+import dev.tufa.enforcers.Target;
+import dev.tufa.metadata.Estimator;
+import dev.tufa.rules.physical.PhysicalJoin.Side;
+import dev.tufa.traits.Distribution;
+import dev.tufa.traits.EqualColumns;
+import dev.tufa.traits.Traits;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToIntFunction;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ways to bring a join's matching rows together: broadcast the build side, hash both sides on some of the keys, or
+ * gather both. The output keeps the distribution of a side only if that side is never padded with NULLs.
+ */
+final class JoinStrategies {
+    /** Broadcasting a side this many times larger than one that could be broadcast instead is not worth a try. */
+    private static final double HOPELESS_RATIO = 4;
+
+    private final Memo memo;
+    private final JoinRelType type;
+    private final Input left;
+    private final Input right;
+    private final List<HashJoin.Key> keys;
+    private final @Nullable RexNode residual;
+    private final Group group;
+
+    JoinStrategies(
+            Memo memo,
+            Estimate estimate,
+            JoinRelType type,
+            Input left,
+            Input right,
+            List<HashJoin.Key> keys,
+            @Nullable RexNode residual) {
+        this.memo = memo;
+        this.type = type;
+        this.left = left;
+        this.right = right;
+        this.keys = keys;
+        this.residual = residual;
+        this.group = memo.newGroup(estimate, equalColumns(type, left.equalColumns(), right.equalColumns(), keys));
+    }
+
+    static EqualColumns equalColumns(JoinRelType type, EqualColumns left, EqualColumns right, List<HashJoin.Key> keys) {
+        if (type == JoinRelType.SEMI || type == JoinRelType.ANTI) {
+            return left;
+        }
+        if (type == JoinRelType.LEFT_MARK) {
+            return left.concat(EqualColumns.none(1));
+        }
+        EqualColumns equal = left.concat(right);
+        if (type == JoinRelType.INNER) {
+            for (HashJoin.Key key : keys) {
+                equal = equal.equate(key.left(), left.columnCount() + key.right());
+            }
+        }
+        return equal;
+    }
+
+    Group seed(Estimator estimator, @Nullable Side steady) {
+        if (steady != null && mayBuild(steady) && !tracksMatches(steady)) {
+            // Its table is built once for all the rounds of the loop.
+            return addGathered(List.of(steady));
+        }
+        if (left.single() && right.single()) {
+            return addGathered(buildSides());
+        }
+        boolean broadcastsRight = mayBroadcast(Side.RIGHT);
+        boolean broadcastsLeft = mayBroadcast(Side.LEFT);
+        if (broadcastsRight && !(broadcastsLeft && hopeless(Side.RIGHT))) {
+            addBroadcast(Side.RIGHT);
+        }
+        if (broadcastsLeft && !(broadcastsRight && hopeless(Side.LEFT))) {
+            addBroadcast(Side.LEFT);
+        }
+        boolean broadcasts = broadcastsLeft || broadcastsRight;
+        if (!partitionable()) {
+            return broadcasts ? group : addGathered(buildSides());
+        }
+        boolean broadcastsFreely = memo.target().pooled() && mayBroadcast(cheaperBuildSide());
+        if (!broadcastsFreely) {
+            addPartitioned();
+            group.onRequirement(required -> passDown(required, estimator));
+        }
+        return group;
+    }
+
+    private Input input(Side side) {
+        return side == Side.LEFT ? left : right;
+    }
+
+    private boolean nullAware() {
+        return !keys.isEmpty() && keys.get(0).nulls() == HashJoin.Nulls.UNKNOWN;
+    }
+
+    /** A NULL key of a null-aware join concerns the rows of every partition. */
+    private boolean partitionable() {
+        return !keys.isEmpty() && !nullAware();
+    }
+
+    private boolean mayBuild(Side side) {
+        return side == Side.RIGHT || (type != JoinRelType.LEFT_MARK && !nullAware());
+    }
+
+    /** Whether a side's rows are output according to whether they matched anywhere, which one partition cannot tell. */
+    private boolean tracksMatches(Side side) {
+        return side == Side.LEFT ? type != JoinRelType.INNER && type != JoinRelType.RIGHT : type.generatesNullsOnLeft();
+    }
+
+    private boolean mayBroadcast(Side side) {
+        Target target = memo.target();
+        boolean fits = target.broadcastLimit() > 0 && input(side).size().bytes() <= target.broadcastLimit();
+        return mayBuild(side) && (target.pooled() || !tracksMatches(side)) && (fits || !partitionable());
+    }
+
+    private boolean hopeless(Side side) {
+        Input input = input(side);
+        Input other = input(side.other());
+        return memo.target().costNoiseSeed() == 0
+                && input.rows() > other.rows()
+                && input.size().bytes() > HOPELESS_RATIO * other.size().bytes();
+    }
+
+    private Group addGathered(List<Side> sides) {
+        RelNode leftRows = left.require(Traits.SINGLE);
+        RelNode rightRows = right.require(Traits.SINGLE);
+        for (Side side : sides) {
+            group.add(join(side, false, Distribution.SINGLE, leftRows, rightRows));
+        }
+        return group;
+    }
+
+    private void addBroadcast(Side build) {
+        Side probe = build.other();
+        int shift = probe == Side.LEFT ? 0 : left.columnCount();
+        for (Input.Offer offer : input(probe).offers()) {
+            boolean single = offer.distribution().is(Distribution.Kind.SINGLE);
+            RelNode built = input(build).require(single ? Traits.SINGLE : Traits.BROADCAST);
+            Distribution delivered = tracksMatches(build) && !single
+                    ? Distribution.ANY
+                    : offer.distribution().map(column -> column + shift);
+            group.add(
+                    build == Side.RIGHT
+                            ? join(build, !single, delivered, offer.subset(), built)
+                            : join(build, !single, delivered, built, offer.subset()));
+        }
+    }
+
+    /** Hashes on all the keys, and on those that either input is hashed on already, in that input's order. */
+    private void addPartitioned() {
+        Set<List<HashJoin.Key>> choices = new LinkedHashSet<>();
+        for (Side side : Side.values()) {
+            EqualColumns equal = input(side).equalColumns();
+            for (Input.Offer offer : input(side).offers()) {
+                List<HashJoin.Key> matched = matching(offer.distribution(), key -> equal.first(key.column(side)));
+                if (!matched.isEmpty()) {
+                    choices.add(matched);
+                }
+            }
+        }
+        choices.add(keys);
+        for (List<HashJoin.Key> choice : choices) {
+            for (Side side : buildSides()) {
+                group.add(partitioned(side, choice));
+            }
+        }
+    }
+
+    private @Nullable PhysicalRel passDown(Distribution required, Estimator estimator) {
+        List<HashJoin.Key> matched = matching(required, this::outputColumn);
+        if (matched.isEmpty()) {
+            return null;
+        }
+        RelNode origin = group.estimate().origin();
+        boolean spreads = matched.size() >= keys.size()
+                || (origin != null
+                        && Spread.even(memo, estimator, origin, Lists.transform(matched, this::outputColumn)));
+        return spreads ? partitioned(cheaperBuildSide(), matched) : null;
+    }
+
+    /** The keys to hash on so as to satisfy a distribution, in its order; empty if there are none. */
+    private List<HashJoin.Key> matching(Distribution distribution, ToIntFunction<HashJoin.Key> columnOf) {
+        List<HashJoin.Key> matched = new ArrayList<>();
+        for (int column : distribution.keys()) {
+            Optional<HashJoin.Key> found = keys.stream()
+                    .filter(key -> columnOf.applyAsInt(key) == column)
+                    .findFirst();
+            if (found.isEmpty() && distribution.is(Distribution.Kind.HASH)) {
+                return List.of();
+            }
+            found.ifPresent(matched::add);
+        }
+        return matched;
+    }
+
+    /** The output column that holds a key in every row, or -1 if both sides may be padded. */
+    private int outputColumn(HashJoin.Key key) {
+        if (type == JoinRelType.FULL) {
+            return -1;
+        }
+        return group.equalColumns().first(type == JoinRelType.RIGHT ? left.columnCount() + key.right() : key.left());
+    }
+
+    private PhysicalRel partitioned(Side build, List<HashJoin.Key> on) {
+        Distribution positions = Distribution.hash(Util.range(on.size()));
+        return join(
+                build,
+                false,
+                positions.map(i -> outputColumn(on.get(i))),
+                left.require(Traits.of(positions.map(i -> on.get(i).left()))),
+                right.require(Traits.of(positions.map(i -> on.get(i).right()))));
+    }
+
+    /** Where both sides' inputs are the same whichever builds, only noise can make the dearer one win. */
+    private List<Side> buildSides() {
+        return memo.target().costNoiseSeed() != 0 && mayBuild(Side.LEFT)
+                ? List.of(Side.RIGHT, Side.LEFT)
+                : List.of(cheaperBuildSide());
+    }
+
+    private Side cheaperBuildSide() {
+        return mayBuild(Side.LEFT) && cost(Side.LEFT, false).isLt(cost(Side.RIGHT, false)) ? Side.LEFT : Side.RIGHT;
+    }
+
+    private Cost cost(Side build, boolean broadcast) {
+        Size built = input(build).size();
+        double probeRows = input(build.other()).rows();
+        int calls = Expressions.calls(residual);
+        return keys.isEmpty()
+                ? memo.costs().nestedLoopJoin(built, broadcast, probeRows, calls, group.rows())
+                : memo.costs().hashJoin(built, broadcast, probeRows, calls, group.rows());
+    }
+
+    private PhysicalRel join(
+            Side build, boolean broadcast, Distribution delivered, RelNode leftRows, RelNode rightRows) {
+        PhysicalRel.Header header =
+                group.header(Traits.of(delivered), cost(build, broadcast), List.of(leftRows, rightRows));
+        return keys.isEmpty()
+                ? new NestedLoopJoin(header, type, build, residual)
+                : new HashJoin(header, type, build, keys, residual);
+    }
+}

@@ -1,0 +1,147 @@
+package dev.tufa.rules.physical;
+
+import com.google.common.collect.Lists;
+import dev.tufa.cost.Size;
+import dev.tufa.enforcers.Estimate;
+import dev.tufa.enforcers.Group;
+import dev.tufa.enforcers.Input;
+import dev.tufa.enforcers.Memo;
+import dev.tufa.enforcers.PhysicalRel;
+import dev.tufa.metadata.Estimator;
+import dev.tufa.spi.Evaluator;
+import dev.tufa.spi.SqlState;
+import dev.tufa.spi.TufaException;
+import dev.tufa.spi.rel.CommonTable;
+import dev.tufa.spi.rel.Expand;
+import dev.tufa.spi.rel.RecursiveUnion;
+import dev.tufa.spi.rel.Unnest;
+import dev.tufa.spi.rel.WorkTableScan;
+import dev.tufa.traits.Traits;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Correlate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rel.core.Window;
+import org.jspecify.annotations.Nullable;
+
+/** Seeds a {@link Memo} with the physical operators for rewritten plans, and searches it. */
+public final class PhysicalPlanner {
+    private final Memo memo;
+    private final Estimator estimator;
+    private final Evaluator evaluator;
+    private final Function<RelNode, List<RelNode>> alternatives;
+    private final Map<Integer, PhysicalRel> shared = new HashMap<>();
+    private final Scope outermost;
+
+    /** @param alternatives other plans for a node's result, such as other join orders, each topped by a Project */
+    public PhysicalPlanner(
+            Memo memo, Estimator estimator, Evaluator evaluator, Function<RelNode, List<RelNode>> alternatives) {
+        this.memo = memo;
+        this.estimator = estimator;
+        this.evaluator = evaluator;
+        this.alternatives = alternatives;
+        this.outermost = new Scope(memo.target().partitions() == 1 ? Traits.SINGLE : Traits.ANY, null);
+    }
+
+    /** The cheapest plan that yields a root's rows as one stream. Roots planned in turn share their common tables. */
+    public PhysicalRel plan(RelNode root) {
+        return memo.search(outermost.seed(root), Traits.SINGLE);
+    }
+
+    private PhysicalRel source(CommonTable.Definition definition) {
+        PhysicalRel source = shared.get(definition.id());
+        if (source == null) {
+            source = memo.search(outermost.seed(definition.body()), Traits.ANY);
+            shared.put(definition.id(), source);
+        }
+        return source;
+    }
+
+    /** A part of a plan whose leaves are all spread over the partitions, or all single. */
+    private final class Scope {
+        private final Traits leaves;
+        private final @Nullable LoopInvariants loop;
+        private final IdentityHashMap<RelNode, Input> seeded = new IdentityHashMap<>();
+
+        Scope(Traits leaves, @Nullable LoopInvariants loop) {
+            this.loop = loop;
+            this.leaves = leaves;
+        }
+
+        Input seed(RelNode node) {
+            Input input = seeded.get(node);
+            if (input == null) {
+                input = implement(node, estimate(node));
+                for (RelNode alternative : alternatives.apply(node)) {
+                    if (input instanceof Group group && alternative instanceof Project top) {
+                        ImplementProject.into(group, memo, seed(top.getInput()), top.getProjects());
+                    }
+                }
+                seeded.put(node, input);
+            }
+            return input;
+        }
+
+        private Estimate estimate(RelNode node) {
+            return new Estimate(node.getRowType(), new Size(estimator.rows(node), estimator.width(node)), node);
+        }
+
+        private Input implement(RelNode node, Estimate estimate) {
+            if (node instanceof TableScan scan) {
+                return ImplementLeaf.scan(memo, estimate, leaves, scan, estimate.size(), null);
+            } else if (node instanceof Filter filter && filter.getInput() instanceof TableScan scan) {
+                return ImplementLeaf.scan(
+                        memo, estimate, leaves, scan, estimate(scan).size(), filter.getCondition());
+            } else if (node instanceof Filter filter) {
+                return ImplementFilter.of(memo, estimate, seed(filter.getInput()), filter.getCondition());
+            } else if (node instanceof Project project) {
+                return ImplementProject.of(memo, estimate, seed(project.getInput()), project.getProjects());
+            } else if (node instanceof Join join) {
+                return new ImplementJoin(memo, estimator, join, loop == null ? null : loop.steadySide(join))
+                        .seed(estimate, JoinCondition.of(join, evaluator), seed(join.getLeft()), seed(join.getRight()));
+            } else if (node instanceof Aggregate aggregate) {
+                return ImplementAggregate.of(memo, estimator, estimate, aggregate, seed(aggregate.getInput()));
+            } else if (node instanceof Sort sort) {
+                return ImplementSort.of(memo, estimate, sort, seed(sort.getInput()));
+            } else if (node instanceof Window window) {
+                return ImplementWindow.of(memo, estimate, window, seed(window.getInput()));
+            } else if (node instanceof Union union && union.all) {
+                return ImplementUnion.of(memo, estimate, Lists.transform(union.getInputs(), this::seed));
+            } else if (node instanceof Expand expand) {
+                return ImplementFanOut.expand(memo, estimate, expand, seed(expand.getInput()));
+            } else if (node instanceof Unnest unnest) {
+                return ImplementFanOut.unnest(memo, estimate, unnest, seed(unnest.getInput()));
+            } else if (node instanceof Values values) {
+                return ImplementLeaf.values(memo, estimate, values);
+            } else if (node instanceof CommonTable table) {
+                return ImplementLeaf.shared(
+                        memo, estimate, leaves, table.definition().name(), source(table.definition()));
+            } else if (node instanceof WorkTableScan scan) {
+                return ImplementLeaf.workTable(memo, estimate, scan);
+            } else if (node instanceof RecursiveUnion union) {
+                return ImplementLoop.recursion(memo, estimate, union, seed(union.seed()), loopBody(union.step()));
+            } else if (node instanceof Correlate correlate) {
+                Input body = loopBody(correlate.getRight());
+                return ImplementLoop.apply(memo, estimate, correlate, seed(correlate.getLeft()), body);
+            }
+            throw new TufaException(
+                    SqlState.FEATURE_NOT_SUPPORTED, "no physical operator implements " + node.getRelTypeName());
+        }
+
+        /** A subplan that runs many times stays within one partition, so that no loop crosses an Exchange. */
+        private Input loopBody(RelNode body) {
+            return new Scope(Traits.SINGLE, new LoopInvariants()).seed(body);
+        }
+    }
+}
