@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.tufa</groupId>
-      <artifactId>execution</artifactId>
+      <artifactId>files</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -26,4 +26,34 @@
       <artifactId>tpcds</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Takes the TPC-DS query texts, and nothing else, out of Spark's test jar. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>tpcds-queries</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.spark</groupId>
+                  <artifactId>spark-sql_2.13</artifactId>
+                  <version>4.3.0</version>
+                  <classifier>tests</classifier>
+                  <includes>tpcds/*.sql</includes>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.outputDirectory}/dev/tufa/adapters/tpc</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -18,11 +18,7 @@ final class Needle {
         bytes = text.getBytes(UTF_8);
     }
 
-    int length() {
-        return bytes.length;
-    }
-
-    boolean isAt(byte[] data, int position) {
+    private boolean isAt(byte[] data, int position) {
         for (int i = 0; i < bytes.length; i++) {
             if (data[position + i] != bytes[i]) {
                 return false;

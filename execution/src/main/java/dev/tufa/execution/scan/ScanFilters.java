@@ -38,6 +38,9 @@ public final class ScanFilters {
         for (RexNode conjunct : conjuncts) {
             LongRanges ranges = LongRanges.of(conjunct);
             Late<ColumnFilter> filter = ranges == null ? split.withKernel(conjunct) : null;
+            if (ranges == null && filter == null) {
+                filter = EntryTest.of(conjunct, tableColumns, table);
+            }
             if (ranges != null) {
                 rangesByInput
                         .computeIfAbsent(ranges.input(), input -> new ArrayList<>())

@@ -7,7 +7,6 @@ import com.google.common.collect.RangeSet;
 import dev.tufa.execution.scan.RunConstants.Late;
 import dev.tufa.spi.rex.Literals;
 import dev.tufa.spi.table.ColumnFilter;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -16,7 +15,6 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUnknownAs;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.Sarg;
 import org.jspecify.annotations.Nullable;
@@ -48,9 +46,10 @@ final class TextPushdown {
         if (call.getKind() == SqlKind.SEARCH) {
             return search(tableColumns.get(column.input()), (RexLiteral) argument, negated);
         }
-        boolean like =
-                call.getOperator() == SqlStdOperatorTable.LIKE && column.seen().getSqlTypeName() == SqlTypeName.VARCHAR;
-        return like ? like(tableColumns.get(column.input()), argument, negated) : null;
+        boolean like = call.getKind() == SqlKind.LIKE && column.seen().getSqlTypeName() == SqlTypeName.VARCHAR;
+        return like && RunConstants.isConstant(argument)
+                ? like(tableColumns.get(column.input()), argument, negated)
+                : null;
     }
 
     private @Nullable Late<ColumnFilter> equality(Comparison comparison, boolean negated) {
@@ -79,35 +78,9 @@ final class TextPushdown {
         return constants -> filter;
     }
 
-    private static @Nullable Late<ColumnFilter> like(int column, RexNode pattern, boolean negated) {
-        if (!(pattern instanceof RexLiteral literal && Literals.value(literal) instanceof String text)) {
-            return null;
-        }
-        List<String> pieces = fixedPieces(text);
-        if (pieces == null) {
-            return null;
-        }
-        return constants -> pieces.size() == 1
-                ? new ColumnFilter.InTexts(column, Set.copyOf(pieces), negated)
-                : new ColumnFilter.Like(column, pieces, negated);
-    }
-
-    /** The texts between a pattern's percent signs, or null if it has an underscore or ends in its escape. */
-    private static @Nullable List<String> fixedPieces(String pattern) {
-        List<String> pieces = new ArrayList<>();
-        StringBuilder piece = new StringBuilder();
-        for (int i = 0; i < pattern.length(); i++) {
-            char c = pattern.charAt(i);
-            if (c == '_' || (c == '\\' && i + 1 == pattern.length())) {
-                return null;
-            } else if (c == '%') {
-                pieces.add(piece.toString());
-                piece.setLength(0);
-            } else {
-                piece.append(c == '\\' ? pattern.charAt(++i) : c);
-            }
-        }
-        pieces.add(piece.toString());
-        return pieces;
+    private static Late<ColumnFilter> like(int column, RexNode pattern, boolean negated) {
+        return constants -> constants.valueOf(pattern) instanceof String text
+                ? new ColumnFilter.Like(column, text, negated)
+                : ScanFilters.nothing(column);
     }
 }

@@ -1,10 +1,9 @@
 package dev.tufa.execution.scan;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tufa.execution.segment.Column;
 import dev.tufa.execution.segment.DictionaryColumn;
 import dev.tufa.execution.segment.Utf8Column;
+import dev.tufa.functions.text.LikePattern;
 import dev.tufa.spi.table.ColumnFilter;
 import java.util.Arrays;
 import java.util.function.Function;
@@ -24,9 +23,9 @@ final class ValueFilter {
             test = value -> in.values().contains(value) != in.negated();
             onBytes = new OnBytes(in)::bind;
         } else if (filter instanceof ColumnFilter.Like like) {
-            BytePattern pattern = new BytePattern(like.pieces());
-            test = value -> pattern.matches(((String) value).getBytes(UTF_8)) != like.negated();
-            onBytes = column -> pattern.kernel(column, like.negated());
+            LikePattern pattern = LikePattern.of(like.pattern());
+            test = value -> pattern.matches((String) value) != like.negated();
+            onBytes = new LikeKernels(pattern, like.negated())::bind;
         } else {
             test = ((ColumnFilter.Matches) filter).test();
             onBytes = this::rowByRow;

@@ -1,10 +1,12 @@
 package dev.tufa.execution.storage;
 
 import dev.tufa.execution.memory.MemoryAccountant;
+import dev.tufa.functions.Values;
 import dev.tufa.spi.SqlState;
 import dev.tufa.spi.data.Batch;
 import dev.tufa.spi.data.Layout;
 import dev.tufa.spi.data.Vector;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.StringJoiner;
@@ -54,7 +56,7 @@ record KeyGuard(
         for (int column : key.columns()) {
             names.add(table.columnName(column));
             Object value = Objects.requireNonNull(data.get(position, column));
-            values.add(value.toString());
+            values.add(Values.toText(value, table.type(column), ZoneOffset.UTC));
         }
         return "duplicate key value violates unique constraint \"%s\": key (%s)=(%s) already exists"
                 .formatted(key.name(), names, values);

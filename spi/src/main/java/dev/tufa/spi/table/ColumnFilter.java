@@ -1,7 +1,6 @@
 package dev.tufa.spi.table;
 
 import com.google.common.collect.RangeSet;
-import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.calcite.sql.SqlKind;
@@ -32,11 +31,8 @@ public sealed interface ColumnFilter {
     /** A text column's value is, or when negated is not, one of the values. */
     record InTexts(int column, Set<String> values, boolean negated) implements ColumnFilter {}
 
-    /**
-     * A text column's value is, or when negated is not, the pieces in order with any text between them. The pattern
-     * {@code '%a%b'} has the pieces "", "a" and "b"; there are at least two.
-     */
-    record Like(int column, List<String> pieces, boolean negated) implements ColumnFilter {}
+    /** A text column's value matches, or when negated does not match, a LIKE pattern with a backslash as its escape. */
+    record Like(int column, String pattern, boolean negated) implements ColumnFilter {}
 
     /** A LONG column stands in one of the six comparisons to another LONG column. */
     record Compare(int column, SqlKind comparison, int other) implements ColumnFilter {}

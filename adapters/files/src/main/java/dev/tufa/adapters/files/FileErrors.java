@@ -1,0 +1,49 @@
+package dev.tufa.adapters.files;
+
+import dev.tufa.spi.SqlState;
+import dev.tufa.spi.TufaException;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+
+/** Puts failures with files into words. */
+final class FileErrors {
+    private FileErrors() {}
+
+    static String place(Path file, long line) {
+        return "file \"%s\", line %s".formatted(file, line);
+    }
+
+    static TufaException malformed(Path file, long line, String cause) {
+        return new TufaException(SqlState.BAD_COPY_FILE_FORMAT, place(file, line) + ": " + cause);
+    }
+
+    /** @param action "read" or "write" */
+    static TufaException failed(String action, Path file, IOException e) {
+        SqlState state = SqlState.IO_ERROR;
+        String cause = e instanceof FileSystemException system ? system.getReason() : e.getMessage();
+        if (e instanceof NoSuchFileException) {
+            state = SqlState.UNDEFINED_FILE;
+            cause = "no such file or folder";
+        } else if (e instanceof AccessDeniedException) {
+            state = SqlState.INSUFFICIENT_PRIVILEGE;
+            cause = "permission denied";
+        } else if (e instanceof FileAlreadyExistsException) {
+            state = SqlState.DUPLICATE_FILE;
+            cause = "it already exists; add the option OVERWRITE to replace it";
+        } else if (e instanceof CharacterCodingException) {
+            state = SqlState.CHARACTER_NOT_IN_REPERTOIRE;
+            cause = "a value has a character that the encoding lacks";
+        } else if (e instanceof EOFException) {
+            cause = "its compressed data is cut short";
+        } else if (cause != null && cause.contains("No space left")) {
+            state = SqlState.DISK_FULL;
+        }
+        return new TufaException(state, "could not %s file \"%s\": %s".formatted(action, file, cause), e);
+    }
+}
