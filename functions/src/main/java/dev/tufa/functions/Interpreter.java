@@ -5,13 +5,16 @@ import dev.tufa.spi.rex.BoxedValues;
 import dev.tufa.spi.rex.Literals;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.IntPredicate;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUnknownAs;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.Sarg;
 import org.jspecify.annotations.Nullable;
 
 /** Evaluates expressions over boxed values without generating code: for constants, samples and short jobs. */
@@ -55,7 +58,7 @@ public final class Interpreter {
 
     private RowFunction compileCall(RexCall call) {
         if (call.isA(SqlKind.SEARCH)) {
-            return new Search(compile(call.getOperands().get(0)), call);
+            return search(call);
         }
         RowFunction[] operands = new RowFunction[call.getOperands().size()];
         for (int i = 0; i < operands.length; i++) {
@@ -82,6 +85,18 @@ public final class Interpreter {
             case CASE -> row -> choose(operands, row);
             case COALESCE -> row -> firstValue(operands, row);
             default -> new Invocation(call, operands, context);
+        };
+    }
+
+    private RowFunction search(RexCall call) {
+        RexNode operand = call.getOperands().get(0);
+        RowFunction values = compile(operand);
+        Sarg<?> sarg = Objects.requireNonNull(((RexLiteral) call.getOperands().get(1)).getValueAs(Sarg.class));
+        ValueSet set = new ValueSet(sarg, operand.getType());
+        Long forNull = sarg.nullAs == RexUnknownAs.UNKNOWN ? null : box(sarg.nullAs == RexUnknownAs.TRUE);
+        return row -> {
+            Object value = values.apply(row);
+            return value == null ? forNull : box(set.contains(value));
         };
     }
 

@@ -9,8 +9,6 @@ import dev.tufa.functions.aggregate.Accumulators;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
@@ -20,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Any aggregate call, through an {@link Accumulator} for each group. */
 public final class Accumulated implements Measure {
-    private static final Set<String> KEEP_VALUES =
-            Set.of("array_agg", "string_agg", "percentile_cont", "percentile_disc", "mode");
 
     private final AggregateCall call;
     private final Supplier<Accumulator> factory;
@@ -50,8 +46,7 @@ public final class Accumulated implements Measure {
         int arguments = call.getArgList().size();
         boolean buffers = call.isDistinct() || columns.size() > arguments;
         factory = buffers ? () -> new BufferedAccumulator(plain, arguments, call.isDistinct(), rowOrder) : plain;
-        keepsValues =
-                buffers || KEEP_VALUES.contains(call.getAggregation().getName().toLowerCase(Locale.ROOT));
+        keepsValues = buffers || plain.get().keepsValues();
     }
 
     @Override

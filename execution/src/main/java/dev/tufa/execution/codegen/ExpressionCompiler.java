@@ -10,6 +10,7 @@ import static dev.tufa.execution.codegen.Syntax.or;
 
 import dev.tufa.execution.runtime.ConstantValues;
 import dev.tufa.execution.runtime.Context;
+import dev.tufa.functions.ValueSet;
 import dev.tufa.spi.data.Layout;
 import java.util.ArrayList;
 import java.util.HashMap;

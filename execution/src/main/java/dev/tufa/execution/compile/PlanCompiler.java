@@ -25,6 +25,7 @@ import dev.tufa.execution.runtime.Slot;
 import dev.tufa.execution.scan.ScanFilters;
 import dev.tufa.execution.sort.RowOrder;
 import dev.tufa.execution.sort.SortRows;
+import dev.tufa.execution.window.WindowRows;
 import dev.tufa.functions.Constants;
 import dev.tufa.rules.physical.Apply;
 import dev.tufa.rules.physical.HashAggregate;
@@ -257,8 +258,7 @@ public final class PlanCompiler {
         PhysicalRel input = node.input(0);
         ImmutableBitSet keys = node.groups().get(0).keys;
         Operator rows = compile(input, offers.mapWholeKeys(column -> keys.get(column) ? column : -1));
-        return perPartition(
-                input, rows, types(input), source -> new dev.tufa.execution.operator.WindowRows(source, node));
+        return perPartition(input, rows, types(input), source -> new WindowRows(source, types(input), node.groups()));
     }
 
     private Operator expand(PhysicalExpand node) {

@@ -1,8 +1,8 @@
 package dev.tufa.execution.window;
 
+import dev.tufa.execution.runtime.Context;
 import dev.tufa.functions.aggregate.Accumulator;
 import dev.tufa.functions.aggregate.Accumulators;
-import dev.tufa.spi.Cancellation;
 import dev.tufa.spi.data.Vector;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,17 +17,19 @@ final class FrameAggregator {
     /** Each block holds 2 to this power of the next smaller blocks. */
     private static final int FAN_OUT_BITS = 3;
 
+    private static final int ROWS_PER_CHECK = 64;
+
     private final Call call;
-    private final Cancellation cancellation;
+    private final Context context;
     private final Supplier<Accumulator> accumulators;
     private final @Nullable Object[] arguments;
 
     /** Blocks made so far in this partition, by their size and first row. */
     private Map<Long, Accumulator> blocks = new HashMap<>();
 
-    FrameAggregator(Call call, Cancellation cancellation) {
+    FrameAggregator(Call call, Context context) {
         this.call = call;
-        this.cancellation = cancellation;
+        this.context = context;
         accumulators = Accumulators.factory(call.function(), call.argumentTypes(), call.type());
         arguments = new Object[call.arguments().size()];
     }
@@ -41,7 +43,9 @@ final class FrameAggregator {
             int from = start;
             int to = start;
             for (int row = start; row < end; row++) {
-                cancellation.check();
+                if (row % ROWS_PER_CHECK == 0) {
+                    context.checkCancelled();
+                }
                 int bounds = frames.runs(row, runs);
                 if (bounds != 2 || runs[0] != from || runs[1] < to) {
                     current = accumulators.get();

@@ -1,39 +1,32 @@
 package dev.tufa.execution.window;
 
+import dev.tufa.execution.runtime.ConstantValues;
 import dev.tufa.functions.BaseType;
 import dev.tufa.functions.RunContext;
 import dev.tufa.functions.time.DateArithmetic;
 import dev.tufa.functions.time.DateCasts;
 import dev.tufa.functions.time.Interval;
 import dev.tufa.functions.time.Intervals;
-import dev.tufa.spi.Cancellation;
 import dev.tufa.spi.SqlState;
 import dev.tufa.spi.TufaException;
+import dev.tufa.spi.data.Batch;
 import dev.tufa.spi.data.Layout;
 import dev.tufa.spi.data.Vector;
 import dev.tufa.spi.rex.BoxedValues;
 import java.math.BigDecimal;
 import java.util.Objects;
-import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.core.Window;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexWindowBound;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a frame's {@code n PRECEDING} and {@code n FOLLOWING}: as a count, or for RANGE as a distance in the order key. */
-record Offsets(
-        Window.Group window,
-        Function<RexNode, @Nullable Object> constants,
-        RunContext context,
-        Cancellation cancellation,
-        IntFunction<Key> columns) {
+record Offsets(Window.Group window, WindowEvaluator rows) {
 
     /** An order key's type and values. */
-    record Key(RelDataType type, Vector values) {}
+    private record Key(RelDataType type, Vector values) {}
 
     /** For a row, how each other row's key compares with this row's key moved by the offset. */
     private interface Target {
@@ -49,14 +42,16 @@ record Offsets(
 
     Frames.Edge byValue(RexWindowBound bound, boolean past, Peers peers) {
         RelFieldCollation order = window.orderKeys.getFieldCollations().get(0);
-        Key key = columns.apply(order.getFieldIndex());
+        Key key = new Key(rows.types().get(order.getFieldIndex()), rows.column(order.getFieldIndex()));
         boolean descending = order.getDirection().isDescending();
         Target target = target(key, bound, bound.isPreceding() != descending);
         return (row, start, end) -> {
             if (key.values().isNull(row)) {
                 return past ? peers.afterLastPeer(row) : peers.firstPeer(row);
             }
-            cancellation.check();
+            if (row % Batch.MAX_ROWS == 0) {
+                rows.context().checkCancelled();
+            }
             IntUnaryOperator compare = target.from(row);
             return Peers.firstWhere(
                     key.values().isNull(start) ? peers.afterLastPeer(start) : start,
@@ -120,6 +115,7 @@ record Offsets(
             };
         }
         long[] values = key.values().longs;
+        RunContext context = rows.context().options().context();
         long unit = type == BaseType.DATE ? DateCasts.dateToTimestamp(1) : 1;
         return row -> {
             long target = switch (type) {
@@ -132,7 +128,7 @@ record Offsets(
     }
 
     private Object value(RexWindowBound bound) {
-        Object value = constants.apply(Objects.requireNonNull(bound.getOffset()));
+        Object value = ConstantValues.evaluate(Objects.requireNonNull(bound.getOffset()), rows.context());
         if (value == null) {
             throw new TufaException(SqlState.NULL_VALUE_NOT_ALLOWED, "frame offset must not be null");
         }

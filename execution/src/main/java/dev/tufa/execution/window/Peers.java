@@ -1,11 +1,11 @@
 package dev.tufa.execution.window;
 
-import dev.tufa.spi.data.Batch;
 import dev.tufa.spi.data.Vector;
 import dev.tufa.spi.rex.BoxedValues;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 
 /** Where the partitions of sorted rows begin, and within them the groups of peers: rows that the order does not tell apart. */
@@ -20,13 +20,13 @@ final class Peers {
     private final int[] groupStarts;
     private final int[] groups;
 
-    Peers(Batch rows, int from, int to, List<Integer> partitionKeys, List<Integer> orderKeys) {
-        size = to - from;
+    Peers(int size, List<Integer> partitionKeys, List<Integer> orderKeys, IntFunction<Vector> columns) {
+        this.size = size;
         boolean[] starts = new boolean[size + 1];
         starts[0] = true;
         starts[size] = true;
-        partitionStarts = markChanges(rows, from, partitionKeys, starts);
-        groupStarts = markChanges(rows, from, orderKeys, starts);
+        partitionStarts = markChanges(columns, partitionKeys, starts);
+        groupStarts = markChanges(columns, orderKeys, starts);
         groups = new int[size];
         for (int group = 0; group + 1 < groupStarts.length; group++) {
             Arrays.fill(groups, groupStarts[group], groupStarts[group + 1], group);
@@ -34,11 +34,11 @@ final class Peers {
     }
 
     /** Also marks the rows at which a key changes, and lists all that are marked. */
-    private int[] markChanges(Batch rows, int from, List<Integer> keys, boolean[] starts) {
+    private int[] markChanges(IntFunction<Vector> columns, List<Integer> keys, boolean[] starts) {
         for (int key : keys) {
-            Vector column = rows.columns[key];
+            Vector column = columns.apply(key);
             for (int row = 1; row < size; row++) {
-                starts[row] = starts[row] || differ(column, from + row - 1, from + row);
+                starts[row] = starts[row] || differ(column, row - 1, row);
             }
         }
         int[] marked = new int[size + 1];
@@ -48,10 +48,6 @@ final class Peers {
             count += starts[row] ? 1 : 0;
         }
         return Arrays.copyOf(marked, count);
-    }
-
-    static boolean differ(Batch rows, List<Integer> keys, int a, int b) {
-        return keys.stream().anyMatch(key -> differ(rows.columns[key], a, b));
     }
 
     private static boolean differ(Vector column, int a, int b) {

@@ -13,4 +13,9 @@ public interface Accumulator {
     /** The aggregate so far. More rows may follow. */
     @Nullable
     Object result();
+
+    /** Whether it holds on to the values that it is given, and so grows with them. */
+    default boolean keepsValues() {
+        return false;
+    }
 }

@@ -1,4 +1,4 @@
-package dev.tufa.execution.codegen;
+package dev.tufa.functions;
 
 import com.google.common.collect.BoundType;
 import com.google.common.collect.Range;
@@ -32,7 +32,7 @@ public final class ValueSet {
     private record Bounds(
             @Nullable Object low, boolean lowOpen, @Nullable Object high, boolean highOpen) {}
 
-    ValueSet(Sarg<?> sarg, RelDataType type) {
+    public ValueSet(Sarg<?> sarg, RelDataType type) {
         order = BoxedValues.comparator(type);
         negated = sarg.isComplementedPoints();
         for (Range<?> range : (negated ? sarg.rangeSet.complement() : sarg.rangeSet).asRanges()) {
