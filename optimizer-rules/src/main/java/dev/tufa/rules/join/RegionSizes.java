@@ -1,0 +1,148 @@
+package dev.tufa.rules.join;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tufa.metadata.Estimator;
+import dev.tufa.metadata.JoinModel;
+import dev.tufa.rules.join.Predicates.Conjunct;
+import dev.tufa.rules.join.Predicates.Dependency;
+import dev.tufa.rules.join.Region.Input;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/**
+ * The rows of any joinable set of a region's inputs, whatever their order: the estimator's figure for the inner joins,
+ * times a fixed factor for each other join and for each conjunct that reads what such a join adds.
+ */
+final class RegionSizes {
+    private record Factor(ImmutableBitSet needs, double value) {}
+
+    private final Region region;
+    private final Predicates predicates;
+    private final Estimator estimator;
+    private final JoinModel innerJoins;
+    private final BitSet dependents = new BitSet();
+
+    /** By dependent input: the rows that its join returns for each row of its left side. */
+    private final double[] growth;
+
+    private final List<Factor> factors = new ArrayList<>();
+
+    RegionSizes(Region region, Predicates predicates, Estimator estimator) {
+        this.region = region;
+        this.predicates = predicates;
+        this.estimator = estimator;
+        List<RelNode> nodes = new ArrayList<>();
+        growth = new double[region.inputs().size()];
+        for (int i = 0; i < growth.length; i++) {
+            Input input = region.inputs().get(i);
+            nodes.add(input.type() == JoinRelType.LEFT_MARK ? withRoomForMark(input.node()) : input.node());
+            if (input.type() != JoinRelType.INNER) {
+                dependents.set(i);
+                growth[i] = input.type() == JoinRelType.LEFT_MARK ? 1 : growth(i);
+            }
+        }
+        innerJoins = estimator.joinModel(
+                nodes,
+                predicates.asWritten().stream()
+                        .filter(this::readsOnlyFreeInputs)
+                        .toList());
+        for (Conjunct conjunct : predicates.conjuncts()) {
+            if (!readsOnlyFreeInputs(conjunct.expression())) {
+                Built rows = sketch(region.inputsOf(conjunct.expression()));
+                double kept = estimator.selectivity(rows.node(), rows.localize(conjunct.expression()));
+                factors.add(new Factor(conjunct.needs(), kept));
+            }
+        }
+    }
+
+    double rows(ImmutableBitSet inputs) {
+        BitSet free = inputs.toBitSet();
+        if (!free.intersects(dependents)) {
+            return innerJoins.rows(free);
+        }
+        free.andNot(dependents);
+        // With no free input, the first is the left side of the rest.
+        int head = free.isEmpty() ? inputs.nextSetBit(0) : -1;
+        double rows = head < 0
+                ? innerJoins.rows(free)
+                : estimator.rows(region.inputs().get(head).node());
+        for (int input : inputs) {
+            rows *= dependents.get(input) && input != head ? growth[input] : 1;
+            rows = Math.min(rows, Double.MAX_VALUE);
+        }
+        for (Factor factor : factors) {
+            rows *= inputs.contains(factor.needs) ? factor.value : 1;
+        }
+        return Math.max(1, rows);
+    }
+
+    /** Tells the estimator that a node is the join of these inputs, so that all orders of them have one row count. */
+    void describe(RelNode node, ImmutableBitSet inputs) {
+        BitSet set = inputs.toBitSet();
+        if (!set.intersects(dependents)) {
+            innerJoins.describe(node, set);
+        }
+    }
+
+    private boolean readsOnlyFreeInputs(RexNode expression) {
+        return dependents.isEmpty() || !region.inputsOf(expression).anyMatch(dependents::get);
+    }
+
+    private double growth(int dependent) {
+        Built left = sketch(predicates.dependency(dependent).reads());
+        return estimator.rows(attach(left, dependent).node()) / Math.max(1, estimator.rows(left.node()));
+    }
+
+    /**
+     * A plan for the estimator alone, with the columns of these inputs: dependent ones are joined as they will be, and
+     * the rest crossed. It goes back only one join, so that a long chain of them stays cheap.
+     */
+    private Built sketch(ImmutableBitSet inputs) {
+        BitSet attached = new BitSet();
+        BitSet all = inputs.toBitSet();
+        for (int i = all.length() - 1; i >= 0; i = all.previousSetBit(i - 1)) {
+            if (dependents.get(i) && (inputs.get(i) || region.inputs().get(i).type() == JoinRelType.LEFT_MARK)) {
+                attached.set(i);
+                predicates.dependency(i).reads().forEachInt(all::set);
+            }
+        }
+        Built built = null;
+        for (int i = all.nextSetBit(0); i >= 0; i = all.nextSetBit(i + 1)) {
+            Built next = Built.of(region.inputs().get(i));
+            if (built == null) {
+                built = next;
+            } else if (attached.get(i)) {
+                built = attach(built, i);
+            } else {
+                built = built.join(JoinRelType.INNER, next, region.rexBuilder().makeLiteral(true), next.columns());
+            }
+        }
+        return requireNonNull(built);
+    }
+
+    private Built attach(Built left, int dependent) {
+        Input input = region.inputs().get(dependent);
+        Dependency join = predicates.dependency(dependent);
+        Built right = Built.of(input);
+        return left.join(
+                input.type(), right, join.condition(), region.addedBy(input.type(), dependent, right.columns()));
+    }
+
+    /** The estimator numbers the inputs' own columns alone, so a filler keeps its numbers in step with the region's. */
+    private RelNode withRoomForMark(RelNode node) {
+        RexBuilder builder = region.rexBuilder();
+        List<RexNode> columns = new ArrayList<>(builder.identityProjects(node.getRowType()));
+        columns.add(builder.makeNullLiteral(builder.getTypeFactory().createSqlType(SqlTypeName.BOOLEAN)));
+        return LogicalProject.create(node, List.of(), columns, (List<String>) null, Set.of());
+    }
+}
