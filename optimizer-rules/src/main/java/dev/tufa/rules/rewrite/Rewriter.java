@@ -1,0 +1,76 @@
+package dev.tufa.rules.rewrite;
+
+import dev.tufa.rules.rewrite.convert.Exporter;
+import dev.tufa.rules.rewrite.convert.Importer;
+import dev.tufa.rules.rewrite.filter.FilterPusher;
+import dev.tufa.rules.rewrite.lower.DistinctAggregates;
+import dev.tufa.rules.rewrite.plan.Apply;
+import dev.tufa.rules.rewrite.plan.Context;
+import dev.tufa.rules.rewrite.plan.Relation;
+import dev.tufa.rules.rewrite.plan.Statement;
+import dev.tufa.rules.rewrite.prune.Pruner;
+import dev.tufa.rules.rewrite.scalar.Rule;
+import dev.tufa.rules.rewrite.scalar.Rules;
+import dev.tufa.rules.rewrite.share.Sharing;
+import dev.tufa.rules.rewrite.unnest.Unnester;
+import dev.tufa.spi.Cancellation;
+import dev.tufa.spi.Evaluator;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rel.RelNode;
+
+/** Turns logical plans into the plans that join ordering and physical planning start from. */
+public final class Rewriter {
+    private final Evaluator evaluator;
+    private final Rules rules;
+    private final Cancellation cancellation;
+
+    /**
+     * Prepares to rewrite with a caller's semantics.
+     *
+     * @param disabled the names of the rules not to use; others than {@link #ruleNames} are ignored
+     * @param listener hears a rule's name each time it fires
+     */
+    public Rewriter(Evaluator evaluator, Set<String> disabled, Cancellation cancellation, Consumer<String> listener) {
+        this.evaluator = evaluator;
+        this.rules = new Rules(disabled, listener);
+        this.cancellation = cancellation;
+    }
+
+    public static List<String> ruleNames() {
+        return Arrays.stream(Rule.values()).map(Rule::label).toList();
+    }
+
+    /** Rewrites the roots of one statement. Row estimates come from their cluster's metadata. */
+    public Rewritten rewrite(List<RelNode> roots) {
+        Context context = new Context(roots.get(0).getCluster(), evaluator, cancellation, rules);
+        Importer importer = new Importer(context, roots);
+        Statement statement =
+                new Statement(roots.stream().map(importer::relation).toList());
+
+        FilterPusher pusher = new FilterPusher(context);
+        statement.replaceAll(pusher::push);
+        if (statement.plans().stream().anyMatch(plan -> plan.contains(Apply.class::isInstance))) {
+            statement.replaceAll(new Unnester(context)::unnest);
+            statement.replaceAll(pusher::push);
+        }
+        new Sharing(context).decide(statement);
+
+        Pruner pruner = new Pruner(context);
+        statement.replaceRoots(pruner::pruneRoot);
+        statement.sharedPlans().forEach(pruner::pruneShared);
+        statement.replaceAll(new DistinctAggregates(context)::split);
+
+        Exporter exporter = new Exporter(context, UnaryOperator.identity());
+        List<RelNode> rewritten = new ArrayList<>();
+        for (Relation root : statement.roots()) {
+            rewritten.add(
+                    exporter.root(root, roots.get(rewritten.size()).getRowType().getFieldNames()));
+        }
+        return new Rewritten(rewritten, context.hazards.factsUsed());
+    }
+}

@@ -1,0 +1,48 @@
+package dev.tufa.rules.rewrite.scalar;
+
+import dev.tufa.spi.table.TableSnapshot;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column, identified by a number that is unique in the statement and not by its position. An expression over columns
+ * means the same anywhere in a plan, and a correlated reference is just a column that an enclosing plan supplies.
+ *
+ * <p>Its type is always nullable, since an outer join may pad it: ask the plan whether it can be null at some place.
+ */
+public final class Column extends RexInputRef {
+    /** Where a column's values come from, as far as that bounds them. */
+    public sealed interface Origin {}
+
+    public record Stored(TableSnapshot table, int ordinal) implements Origin {}
+
+    /** Every value is one that the expression can take. */
+    public record Computed(RexNode expression) implements Origin {}
+
+    /** A count of rows. */
+    public record Counted() implements Origin {}
+
+    private final String label;
+    private final @Nullable Origin origin;
+
+    Column(int id, String label, RelDataType type, @Nullable Origin origin) {
+        super(id, type);
+        this.label = label;
+        this.origin = origin;
+    }
+
+    public int id() {
+        return index;
+    }
+
+    /** The name that EXPLAIN shows. */
+    public String label() {
+        return label;
+    }
+
+    public @Nullable Origin origin() {
+        return origin;
+    }
+}

@@ -1,0 +1,52 @@
+package dev.tufa.rules.rewrite.scalar;
+
+import com.google.common.base.CaseFormat;
+
+/** The optional rewrites. Each is valid alone, so any of them may be turned off. {@code docs/rewrites.md} lists them. */
+public enum Rule {
+    FOLD_CONSTANTS,
+    SIMPLIFY_LOGIC,
+    NARROW_COMPARISONS,
+    COLLECT_IN_LISTS,
+    FACTOR_OR,
+    ELIMINATE_COALESCE,
+    ELIMINATE_NULL_TESTS,
+    HOIST_CORRELATION,
+    UNNEST_WITH_DOMAIN,
+    PUSH_FILTERS,
+    PUSH_FILTER_THROUGH_AGGREGATE,
+    PUSH_FILTER_THROUGH_WINDOW,
+    PUSH_FILTER_THROUGH_UNION,
+    INFER_TRANSITIVE_FILTERS,
+    INFER_FILTERS_FROM_OR,
+    SIMPLIFY_OUTER_JOIN,
+    CONVERT_MARK_JOIN,
+    CONVERT_OUTER_JOIN_TO_ANTI,
+    PROPAGATE_EMPTY,
+    PRUNE_COLUMNS,
+    ELIMINATE_GROUP_BY_ON_KEY,
+    ELIMINATE_DEPENDENT_GROUP_KEYS,
+    ELIMINATE_DISTINCT,
+    ELIMINATE_OUTER_JOIN_ON_KEY,
+    ELIMINATE_OUTER_JOIN_UNDER_DISTINCT,
+    ELIMINATE_SORT,
+    SPLIT_DISTINCT_AGGREGATES,
+    AGGREGATE_BEFORE_EXPAND,
+    REDUCE_AGGREGATE_INPUT,
+    INLINE_COMMON_TABLE,
+    SHARE_REPEATED_SUBPLAN,
+    FILTER_COMMON_TABLE,
+    ELIMINATE_PROJECTION,
+    CONVERT_MIN_MAX_TO_TOP_ONE,
+    MERGE_LIMITS,
+    PUSH_LIMIT_THROUGH_PROJECT,
+    PUSH_LIMIT_THROUGH_OUTER_JOIN,
+    PUSH_LIMIT_THROUGH_UNION;
+
+    private final String label = CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, name());
+
+    /** The name that users know, such as {@code FoldConstants}. */
+    public String label() {
+        return label;
+    }
+}
