@@ -1,0 +1,115 @@
+package dev.tufa.planner;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import dev.tufa.cost.Cost;
+import dev.tufa.enforcers.PhysicalRel;
+import dev.tufa.rules.physical.PhysicalJoin;
+import dev.tufa.rules.physical.SharedScan;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a plan as JSON. A shared subplan appears once, as the input of its first reader. */
+final class ExplainJson {
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .streamWriteConstraints(StreamWriteConstraints.builder()
+                    .maxNestingDepth(Integer.MAX_VALUE)
+                    .build())
+            .build();
+
+    private final Plan plan;
+    private final Function<PhysicalRel, Explain.@Nullable Actual> actuals;
+    private final ColumnNames names;
+    private final NodeText text;
+    private final Map<PhysicalRel, Cost> costs;
+    private final Set<PhysicalRel> sharedWritten = new HashSet<>();
+
+    ExplainJson(Plan plan, Function<PhysicalRel, Explain.@Nullable Actual> actuals) {
+        List<PhysicalRel> nodes = plan.nodes();
+        this.plan = plan;
+        this.actuals = actuals;
+        this.names = new ColumnNames(nodes);
+        this.text = new NodeText(names);
+        this.costs = Plan.totalCosts(nodes);
+    }
+
+    String write(double planningMillis) {
+        StringWriter out = new StringWriter();
+        try (JsonGenerator json = JSON.createGenerator(out)) {
+            json.writeStartObject();
+            json.writeNumberField("planning_ms", planningMillis);
+            json.writeStringField("search", plan.exact() ? "exact" : "heuristic");
+            if (plan.roots().size() == 1) {
+                json.writeFieldName("plan");
+                node(json, plan.root());
+            } else {
+                nodes(json, "plans", plan.roots());
+            }
+            json.writeEndObject();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return out.toString();
+    }
+
+    private void nodes(JsonGenerator json, String field, List<PhysicalRel> nodes) throws IOException {
+        json.writeArrayFieldStart(field);
+        for (PhysicalRel node : nodes) {
+            node(json, node);
+        }
+        json.writeEndArray();
+    }
+
+    private void node(JsonGenerator json, PhysicalRel node) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("op", NodeText.operator(node));
+        optional(json, "kind", NodeText.kind(node));
+        optional(json, "table", ColumnNames.tableName(node));
+        optional(json, "build", node instanceof PhysicalJoin join ? NodeText.lower(join.buildSide()) : null);
+        json.writeStringField("details", text.details(node));
+        json.writeNumberField("rows", node.rows());
+        optional(json, "rows_from", Objects.toString(plan.sources().get(node), null));
+        Explain.Actual actual = actuals.apply(node);
+        if (actual != null) {
+            json.writeNumberField("actual_rows", actual.rows());
+            json.writeNumberField("ms", actual.millis());
+        }
+        json.writeStringField("distribution", text.distribution(node));
+        json.writeStringField("order", text.order(node));
+        json.writeFieldName("columns");
+        String[] columns = names.of(node).toArray(String[]::new);
+        json.writeArray(columns, 0, columns.length);
+        cost(json, requireNonNull(costs.get(node)));
+        boolean firstReader = node instanceof SharedScan scan && sharedWritten.add(scan.source());
+        nodes(json, "inputs", firstReader ? List.of(((SharedScan) node).source()) : node.inputs());
+        json.writeEndObject();
+    }
+
+    private static void optional(JsonGenerator json, String field, @Nullable String value) throws IOException {
+        if (value != null) {
+            json.writeStringField(field, value);
+        }
+    }
+
+    private static void cost(JsonGenerator json, Cost cost) throws IOException {
+        json.writeObjectFieldStart("cost");
+        json.writeNumberField("cpu", cost.cpu());
+        json.writeNumberField("io", cost.io());
+        json.writeNumberField("rows", cost.rows());
+        json.writeNumberField("memory", cost.memory());
+        json.writeNumberField("network", cost.network());
+        json.writeNumberField("total", cost.total());
+        json.writeEndObject();
+    }
+}

@@ -1,0 +1,143 @@
+package dev.tufa.planner;
+
+import dev.tufa.enforcers.Memo;
+import dev.tufa.enforcers.PhysicalRel;
+import dev.tufa.metadata.Estimator;
+import dev.tufa.metadata.History;
+import dev.tufa.metadata.Source;
+import dev.tufa.metadata.StatisticsStore;
+import dev.tufa.metadata.Subplan;
+import dev.tufa.rules.join.JoinPlanner;
+import dev.tufa.rules.join.JoinSettings;
+import dev.tufa.rules.physical.PhysicalPlanner;
+import dev.tufa.rules.physical.PhysicalVerifier;
+import dev.tufa.rules.physical.PlanNodes;
+import dev.tufa.rules.rewrite.PlanVerifier;
+import dev.tufa.rules.rewrite.Rewriter;
+import dev.tufa.rules.rewrite.Rewritten;
+import dev.tufa.spi.Cancellation;
+import dev.tufa.spi.Evaluator;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.apache.calcite.util.Pair;
+
+/**
+ * Turns logical plans into physical ones. It holds only the statistics and history that it is given, so one instance
+ * serves any number of threads.
+ */
+public final class Optimizer {
+    private static final double NANOS_PER_MILLI = 1e6;
+
+    private final StatisticsStore statistics;
+    private final History history;
+
+    public Optimizer(StatisticsStore statistics, History history) {
+        this.statistics = statistics;
+        this.history = history;
+    }
+
+    /** The names that {@link OptimizerSettings#disabledRules} may hold. */
+    public static Set<String> ruleNames() {
+        Set<String> names = new TreeSet<>(Rewriter.ruleNames());
+        names.addAll(JoinPlanner.ruleNames());
+        names.add(OptimizerSettings.REUSE_SHUFFLE);
+        return names;
+    }
+
+    /** Plans one or more roots together. It recurses as deep as they are, so a huge plan needs a large stack. */
+    public Plan optimize(
+            List<RelNode> roots, Evaluator evaluator, OptimizerSettings settings, Cancellation cancellation) {
+        RelOptCluster cluster = roots.get(0).getCluster();
+        Supplier<RelMetadataQuery> callersMetadata = cluster.getMetadataQuerySupplier();
+        Estimator estimator = estimator(evaluator, settings);
+        estimator.install(cluster);
+        try {
+            return phases(roots, estimator, evaluator, settings, cancellation);
+        } finally {
+            cluster.setMetadataQuerySupplier(callersMetadata);
+            cluster.invalidateMetadataQuery();
+        }
+    }
+
+    private static Plan phases(
+            List<RelNode> roots,
+            Estimator estimator,
+            Evaluator evaluator,
+            OptimizerSettings settings,
+            Cancellation cancellation) {
+        long start = System.nanoTime();
+        Set<String> fired = new TreeSet<>();
+
+        // 1. Rewrites that always pay.
+        Rewritten rewritten =
+                new Rewriter(evaluator, settings.disabledRules(), cancellation, fired::add).rewrite(roots);
+        verify(settings, rewritten.roots(), roots);
+
+        // 2. Join orders, searched over bit sets outside the memo.
+        JoinSettings joinSettings = new JoinSettings(settings.searchBudget(), settings.disabledRules());
+        JoinPlanner joins = new JoinPlanner(estimator, evaluator, joinSettings, cancellation);
+        List<RelNode> ordered = rewritten.roots().stream().map(joins::plan).toList();
+        verify(settings, ordered, roots);
+
+        // 3. Operators, distribution and order, by the top-down VolcanoPlanner.
+        Memo memo = new Memo(settings.target(), roots.get(0).getCluster().getRexBuilder(), cancellation);
+        PhysicalPlanner physical = new PhysicalPlanner(memo, estimator, evaluator, joins::alternatives);
+        List<PhysicalRel> planned = ordered.stream().map(physical::plan).toList();
+        memo.clear();
+        if (settings.verify()) {
+            PhysicalVerifier.verify(planned);
+        }
+
+        Map<PhysicalRel, Source> sources = new HashMap<>();
+        Map<PhysicalRel, Subplan> subplans = new LinkedHashMap<>();
+        for (PhysicalRel node : PlanNodes.of(planned)) {
+            if (!PlanNodes.reusedShuffles(node).isEmpty()) {
+                fired.add(OptimizerSettings.REUSE_SHUFFLE);
+            }
+            RelNode origin = node.estimate().origin();
+            if (origin != null && !node.isEnforcer()) {
+                sources.put(node, estimator.source(origin));
+                if (settings.useHistory()) {
+                    subplans.put(node, estimator.subplan(origin));
+                }
+            }
+        }
+        double millis = (System.nanoTime() - start) / NANOS_PER_MILLI;
+        return new Plan(planned, millis, joins.exact(), rewritten.facts(), fired, sources, subplans);
+    }
+
+    private static void verify(OptimizerSettings settings, List<RelNode> plans, List<RelNode> originals) {
+        if (settings.verify()) {
+            Pair.forEach(plans, originals, PlanVerifier::verify);
+        }
+    }
+
+    /**
+     * Lets later plans profit from a finished run. It does nothing for a plan that was made with history off.
+     *
+     * @param counts each node's true rows; empty where a limit or a run-time filter cut them short
+     */
+    public void learn(Plan plan, Function<PhysicalRel, OptionalLong> counts) {
+        List<History.Observation> run = new ArrayList<>();
+        plan.subplans()
+                .forEach((node, subplan) -> counts.apply(node)
+                        .ifPresent(rows -> run.add(new History.Observation(subplan, node.rows(), rows))));
+        history.record(run);
+    }
+
+    Estimator estimator(Evaluator evaluator, OptimizerSettings settings) {
+        Estimator estimator = new Estimator(statistics, evaluator).withParameters(settings.parameters());
+        return settings.useHistory() ? estimator.withHistory(history) : estimator;
+    }
+}
