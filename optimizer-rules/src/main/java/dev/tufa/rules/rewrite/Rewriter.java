@@ -3,6 +3,7 @@ package dev.tufa.rules.rewrite;
 import dev.tufa.rules.rewrite.convert.Exporter;
 import dev.tufa.rules.rewrite.convert.Importer;
 import dev.tufa.rules.rewrite.filter.FilterPusher;
+import dev.tufa.rules.rewrite.local.LocalRules;
 import dev.tufa.rules.rewrite.lower.DistinctAggregates;
 import dev.tufa.rules.rewrite.plan.Apply;
 import dev.tufa.rules.rewrite.plan.Context;
@@ -11,6 +12,7 @@ import dev.tufa.rules.rewrite.plan.Statement;
 import dev.tufa.rules.rewrite.prune.Pruner;
 import dev.tufa.rules.rewrite.scalar.Rule;
 import dev.tufa.rules.rewrite.scalar.Rules;
+import dev.tufa.rules.rewrite.share.AggregateReducer;
 import dev.tufa.rules.rewrite.share.Sharing;
 import dev.tufa.rules.rewrite.unnest.Unnester;
 import dev.tufa.spi.Cancellation;
@@ -20,7 +22,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 
 /** Turns logical plans into the plans that join ordering and physical planning start from. */
@@ -59,13 +60,14 @@ public final class Rewriter {
             statement.replaceAll(pusher::push);
         }
         new Sharing(context).decide(statement);
+        statement.replaceAll(new AggregateReducer(context)::reduce);
 
         Pruner pruner = new Pruner(context);
         statement.replaceRoots(pruner::pruneRoot);
         statement.sharedPlans().forEach(pruner::pruneShared);
         statement.replaceAll(new DistinctAggregates(context)::split);
 
-        Exporter exporter = new Exporter(context, UnaryOperator.identity());
+        Exporter exporter = new Exporter(context, new LocalRules(context)::apply);
         List<RelNode> rewritten = new ArrayList<>();
         for (Relation root : statement.roots()) {
             rewritten.add(

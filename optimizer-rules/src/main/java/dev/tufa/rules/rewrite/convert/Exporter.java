@@ -89,14 +89,14 @@ public final class Exporter {
     }
 
     public RelNode root(Relation relation, List<String> names) {
-        RelNode rel = fields(relation.plan(), relation.row(), names);
+        RelNode rel = finish.apply(fields(relation.plan(), relation.row(), names));
         if (!rel.getRowType().getFieldNames().equals(names)) {
             List<RexNode> fields = rel instanceof Project project
                     ? project.getProjects()
                     : List.copyOf(cluster.getRexBuilder().identityProjects(rel.getRowType()));
             rel = ExpressionExporter.project(rel instanceof Project ? rel.getInput(0) : rel, fields, names);
         }
-        return finish.apply(rel);
+        return rel;
     }
 
     /** Writes a plan for the sake of estimating its rows. */

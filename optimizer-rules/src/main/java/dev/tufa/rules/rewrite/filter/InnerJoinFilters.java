@@ -7,6 +7,7 @@ import dev.tufa.rules.rewrite.plan.Plan;
 import dev.tufa.rules.rewrite.plan.Select;
 import dev.tufa.rules.rewrite.scalar.Column;
 import dev.tufa.rules.rewrite.scalar.Columns;
+import dev.tufa.rules.rewrite.scalar.DisjointSets;
 import dev.tufa.rules.rewrite.scalar.Equality;
 import dev.tufa.rules.rewrite.scalar.Expressions;
 import dev.tufa.rules.rewrite.scalar.Hazards;

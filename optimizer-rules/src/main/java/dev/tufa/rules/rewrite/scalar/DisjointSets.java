@@ -1,4 +1,4 @@
-package dev.tufa.rules.rewrite.filter;
+package dev.tufa.rules.rewrite.scalar;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -6,15 +6,15 @@ import java.util.List;
 import java.util.Map;
 
 /** Classes of things that have been declared equal. */
-final class DisjointSets<T> {
+public final class DisjointSets<T> {
     private final Map<T, List<T>> classes = new LinkedHashMap<>();
 
     /** The members of a thing's class, in one list that all of them share. */
-    List<T> classOf(T member) {
+    public List<T> classOf(T member) {
         return classes.computeIfAbsent(member, alone -> new ArrayList<>(List.of(alone)));
     }
 
-    void merge(T a, T b) {
+    public void merge(T a, T b) {
         List<T> first = classOf(a);
         List<T> second = classOf(b);
         if (first != second) {
@@ -25,7 +25,7 @@ final class DisjointSets<T> {
         }
     }
 
-    List<List<T>> classes() {
+    public List<List<T>> classes() {
         return classes.entrySet().stream()
                 .filter(entry -> entry.getValue().get(0).equals(entry.getKey()))
                 .map(Map.Entry::getValue)
