@@ -88,6 +88,7 @@ public final class Optimizer {
         JoinSettings joinSettings = new JoinSettings(settings.searchBudget(), settings.disabledRules());
         JoinPlanner joins = new JoinPlanner(estimator, evaluator, joinSettings, cancellation);
         List<RelNode> ordered = rewritten.roots().stream().map(joins::plan).toList();
+        fired.addAll(joins.firedRules());
         verify(settings, ordered, roots);
 
         // 3. Operators, distribution and order, by the top-down VolcanoPlanner.

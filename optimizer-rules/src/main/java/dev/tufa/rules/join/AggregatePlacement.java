@@ -73,8 +73,7 @@ final class AggregatePlacement {
             return new Choices(read, List.of(read));
         }
         Choices left = maybeAggregated(join.left());
-        boolean showsRight = join.type() == JoinRelType.INNER || join.type() == JoinRelType.LEFT;
-        Choices right = showsRight ? maybeAggregated(join.right()) : joined(join.right());
+        Choices right = join.showsRight() ? maybeAggregated(join.right()) : joined(join.right());
         ImmutableBitSet equated = equatedColumns(join);
         List<Choice> choices = new ArrayList<>();
         for (Choice leftChoice : left.kept) {

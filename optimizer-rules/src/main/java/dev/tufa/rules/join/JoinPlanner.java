@@ -8,6 +8,8 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 
@@ -22,6 +24,7 @@ public final class JoinPlanner {
     private final IdentityHashMap<RelNode, RelNode> planned = new IdentityHashMap<>();
     private final IdentityHashMap<RelNode, List<RelNode>> alternatives = new IdentityHashMap<>();
     private final Map<Integer, CommonTable.Definition> definitions = new HashMap<>();
+    private final Set<String> fired = new TreeSet<>();
     private boolean exact = true;
 
     public JoinPlanner(Estimator estimator, Evaluator evaluator, JoinSettings settings, Cancellation cancellation) {
@@ -49,6 +52,11 @@ public final class JoinPlanner {
     /** Whether every region planned so far was searched in full. */
     public boolean exact() {
         return exact;
+    }
+
+    /** The rules that have applied so far. */
+    public Set<String> firedRules() {
+        return fired;
     }
 
     /** Other orders, close in cost, of the region that this node of a returned plan tops. They share its inputs. */
@@ -91,12 +99,17 @@ public final class JoinPlanner {
     private RelNode planAggregate(Aggregate aggregate) {
         OrderedRegion region = order(aggregate.getInput());
         RelNode eager = region.aggregateEarly(aggregate);
-        return eager != null ? eager : withInputs(aggregate, List.of(withAlternatives(region)));
+        if (eager == null) {
+            return withInputs(aggregate, List.of(withAlternatives(region)));
+        }
+        fired.add(AggregateBelowJoins.NAME);
+        return eager;
     }
 
     private OrderedRegion order(RelNode top) {
         OrderedRegion region =
                 new OrderedRegion(new Region(top, this::plan), estimator, evaluator, settings.budget(), cancellation);
+        fired.add(REORDER_JOINS);
         exact &= region.exact();
         return region;
     }

@@ -28,5 +28,10 @@ sealed interface Step {
             RexNode condition,
             List<RexNode> filters,
             ImmutableBitSet columns)
-            implements Step {}
+            implements Step {
+        /** Whether the right side's rows appear in the result, rather than being only tested. */
+        boolean showsRight() {
+            return type == JoinRelType.INNER || type == JoinRelType.LEFT;
+        }
+    }
 }
