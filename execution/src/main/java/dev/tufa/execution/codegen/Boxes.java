@@ -1,5 +1,6 @@
 package dev.tufa.execution.codegen;
 
+import dev.tufa.functions.number.Decimals;
 import dev.tufa.spi.rex.BoxedValues;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -62,6 +63,19 @@ public final class Boxes {
 
     public static long subtract(long a, long b) {
         return add(a, -b);
+    }
+
+    /** {@code a * factor / b}, rounded half away from zero. Division by zero is left to the caller too. */
+    public static long divide(long a, long b, long factor) {
+        if (b == 0 || a == OVERFLOW || b == OVERFLOW) {
+            return OVERFLOW;
+        }
+        long dividend = b < 0 ? -a : a;
+        long divisor = Math.abs(b);
+        long fraction = multiply(dividend % divisor, factor);
+        return fraction == OVERFLOW
+                ? OVERFLOW
+                : add(multiply(dividend / divisor, factor), Decimals.roundedQuotient(fraction, divisor));
     }
 
     public static long multiply(long a, long b) {

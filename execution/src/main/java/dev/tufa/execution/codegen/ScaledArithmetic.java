@@ -15,7 +15,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
-/** Adds, subtracts, multiplies and rescales decimals as scaled longs, wherever that needs no rounding. */
+/** Does the arithmetic of decimals on scaled longs, where the types allow it. */
 final class ScaledArithmetic {
     private ScaledArithmetic() {}
 
@@ -41,6 +41,12 @@ final class ScaledArithmetic {
                     || type.getPrecision()
                             >= left.type().getPrecision() + right.type().getPrecision();
             return exact && fits ? multiply(left.bits(), right.bits(), wide) : null;
+        }
+        if (call.isA(SqlKind.DIVIDE)) {
+            int shift = scale - left.type().getScale() + right.type().getScale();
+            return wide && shift >= 0 && shift <= Layout.MAX_LONG_DIGITS
+                    ? call(Boxes.class, "divide", left.bits(), right.bits(), longLiteral(LongMath.pow(10, shift)))
+                    : null;
         }
         boolean isCast = call.isA(SqlKind.CAST);
         if (!isCast && !(operands.size() == 2 && (call.isA(SqlKind.PLUS) || call.isA(SqlKind.MINUS)))) {
