@@ -26,6 +26,7 @@ import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
+import org.apache.calcite.rel.rules.CoreRules;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
@@ -73,6 +74,8 @@ public final class EnumerableProgram implements Program {
         // With no rule that reorders or replaces a join, Calcite can only implement the plan as it stands.
         List<RelOptRule> rules = new ArrayList<>(EnumerableRules.ENUMERABLE_RULES);
         rules.remove(EnumerableRules.ENUMERABLE_MERGE_JOIN_RULE);
+        rules.add(CoreRules.AGGREGATE_REDUCE_FUNCTIONS);
+        rules.add(CoreRules.AGGREGATE_EXPAND_DISTINCT_AGGREGATES);
         return Programs.sequence(Programs.ofRules(rules), Programs.calc(DefaultRelMetadataProvider.INSTANCE))
                 .run(planner, chosen, required, List.of(), List.of());
     }

@@ -17,7 +17,9 @@ import dev.tufa.rules.rewrite.Rewriter;
 import dev.tufa.rules.rewrite.Rewritten;
 import dev.tufa.spi.Cancellation;
 import dev.tufa.spi.Evaluator;
+import dev.tufa.spi.table.TableSnapshot;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -90,6 +92,7 @@ public final class Optimizer {
         List<RelNode> ordered = rewritten.roots().stream().map(joins::plan).toList();
         fired.addAll(joins.firedRules());
         verify(settings, ordered, roots);
+        fired.addAll(joins.firedRules());
 
         // 3. Operators, distribution and order, by the top-down VolcanoPlanner.
         Memo memo = new Memo(settings.target(), roots.get(0).getCluster().getRexBuilder(), cancellation);
@@ -140,5 +143,11 @@ public final class Optimizer {
     Estimator estimator(Evaluator evaluator, OptimizerSettings settings) {
         Estimator estimator = new Estimator(statistics, evaluator).withParameters(settings.parameters());
         return settings.useHistory() ? estimator.withHistory(history) : estimator;
+    }
+
+    /** Differs from an earlier result if anything was learnt in between that could change a plan over these tables. */
+    List<Long> knowledge(Collection<TableSnapshot> tables, OptimizerSettings settings) {
+        List<Long> stamps = new ArrayList<>(List.of(settings.useHistory() ? history.version() : 0));
+        return stamps;
     }
 }

@@ -32,6 +32,10 @@ public record OptimizerSettings(
         return new Builder();
     }
 
+    OptimizerSettings withParameters(List<@Nullable Object> values) {
+        return new OptimizerSettings(target, disabledRules, searchBudget, values, useHistory, verify);
+    }
+
     /** Starts from the defaults: the local profile, all cores, every rule, history on. */
     public static final class Builder {
         private CostProfile profile = CostProfile.LOCAL;

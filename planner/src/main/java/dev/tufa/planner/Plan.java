@@ -44,6 +44,15 @@ public record Plan(
         return PlanNodes.of(roots);
     }
 
+    /** The cost of all the roots. */
+    public Cost cost() {
+        return nodes().stream().map(PhysicalRel::ownCost).reduce(Cost.ZERO, Cost::plus);
+    }
+
+    Plan withoutSubplans() {
+        return new Plan(roots, planningMillis, exact, facts, firedRules, sources, Map.of());
+    }
+
     /** Each node's cost with that of its inputs. A shared subplan is charged to its first reader. */
     static Map<PhysicalRel, Cost> totalCosts(List<PhysicalRel> nodes) {
         Map<PhysicalRel, Cost> costs = new HashMap<>();

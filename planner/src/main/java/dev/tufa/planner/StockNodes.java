@@ -26,6 +26,7 @@ import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.plan.ViewExpanders;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.RelFactories;
@@ -46,6 +47,7 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.util.ImmutableBitSet;
 
@@ -81,8 +83,7 @@ final class StockNodes {
         } else if (node instanceof PhysicalJoin join) {
             return join(join, input, inputs.get(1));
         } else if (node instanceof HashAggregate aggregate) {
-            return LogicalAggregate.create(
-                    input, List.of(), ImmutableBitSet.of(aggregate.keys()), null, aggregate.calls());
+            return aggregate(aggregate, input);
         } else if (node instanceof PhysicalSort) {
             return LogicalSort.create(input, node.order(), null, null);
         } else if (node instanceof TopN top) {
@@ -104,6 +105,34 @@ final class StockNodes {
 
     private static RelNode project(RelNode input, List<RexNode> expressions, PhysicalRel like) {
         return LogicalProject.create(input, List.of(), expressions, like.getRowType(), Set.of());
+    }
+
+    /** Rewrites make sums that keep their argument's type, and Calcite can run only its own. */
+    private static RelNode aggregate(HashAggregate node, RelNode input) {
+        List<AggregateCall> calls = new ArrayList<>();
+        for (AggregateCall call : node.calls()) {
+            SqlKind kind = call.getAggregation().getKind();
+            calls.add(
+                    kind != SqlKind.SUM && kind != SqlKind.SUM0
+                            ? call
+                            : AggregateCall.create(
+                                    call.getParserPosition(),
+                                    kind == SqlKind.SUM ? SqlStdOperatorTable.SUM : SqlStdOperatorTable.SUM0,
+                                    call.isDistinct(),
+                                    false,
+                                    false,
+                                    List.of(),
+                                    call.getArgList(),
+                                    call.filterArg,
+                                    null,
+                                    call.getCollation(),
+                                    node.keys().isEmpty(),
+                                    input,
+                                    null,
+                                    call.getName()));
+        }
+        RelNode stock = LogicalAggregate.create(input, List.of(), ImmutableBitSet.of(node.keys()), null, calls);
+        return RelOptUtil.createCastRel(stock, node.getRowType(), false);
     }
 
     private RelNode join(PhysicalJoin node, RelNode left, RelNode right) {
@@ -148,6 +177,7 @@ final class StockNodes {
             }
         };
         List<Window.Group> groups = PhysicalWindow.rewrite(window.groups(), number);
-        return LogicalWindow.create(cluster.traitSetOf(Convention.NONE), input, constants, window.getRowType(), groups);
+        return LogicalWindow.create(
+                cluster.traitSetOf(Convention.NONE), List.of(), input, constants, window.getRowType(), groups);
     }
 }

@@ -57,8 +57,12 @@ final class Shop {
     }
 
     static RelNode logical(String sql) {
+        return logical(SCHEMA, sql);
+    }
+
+    static RelNode logical(SchemaPlus schema, String sql) {
         Planner planner = Frameworks.getPlanner(Frameworks.newConfigBuilder()
-                .defaultSchema(SCHEMA)
+                .defaultSchema(schema)
                 .parserConfig(
                         SqlParser.config().withUnquotedCasing(Casing.TO_LOWER).withCaseSensitive(false))
                 .build());

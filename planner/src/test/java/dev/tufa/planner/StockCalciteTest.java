@@ -97,9 +97,9 @@ class StockCalciteTest {
     @Test
     void plansAndRunsAJoin() throws SQLException {
         String sql = """
-                select r.id, count(*), min(s.id) from regions r, sales s, stores t
-                where s.parent = t.id and t.parent = r.id group by r.id order by r.id desc""";
-        assertThat(query(sql, true), contains("1 300 1", "0 300 0"));
+                select s.id, t.id, r.id from regions r, sales s, stores t
+                where s.parent = t.id and t.parent = r.id order by s.id desc limit 2""";
+        assertThat(query(sql, true), contains("599 29 1", "598 28 0"));
 
         // The largest table probes, so it comes first, and the query's cross product is gone.
         String plan = query("explain plan for " + sql, true).get(0);
@@ -115,6 +115,7 @@ class StockCalciteTest {
                 "select id, (select max(id) from stores t where t.parent = r.id) from regions r order by 1",
                 "select id, sum(id) over (order by id rows 2 preceding), ntile(2) over (order by id) from stores order by 1 limit 5",
                 "select parent, count(*) from stores group by rollup (parent) order by 1",
+                "select t.parent, avg(s.id), count(distinct s.parent) from sales s join stores t on s.parent = t.id group by t.parent order by 1",
                 "select id from regions union select parent + 2 from stores order by 1",
                 "select * from unnest(array[2, 1]) order by 1"
             })
