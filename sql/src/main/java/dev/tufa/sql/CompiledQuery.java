@@ -1,0 +1,13 @@
+package dev.tufa.sql;
+
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+
+/**
+ * A logical plan, with what its caller must know to run it.
+ *
+ * @param columnNames as PostgreSQL names them; unlike the plan's own field names they may repeat
+ * @param parameterTypes the type in which each parameter's value must be given
+ */
+public record CompiledQuery(RelNode plan, List<String> columnNames, List<RelDataType> parameterTypes) {}

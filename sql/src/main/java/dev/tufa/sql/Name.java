@@ -1,0 +1,44 @@
+package dev.tufa.sql;
+
+import dev.tufa.spi.SqlState;
+import dev.tufa.spi.TufaException;
+import java.util.List;
+import org.apache.calcite.sql.SqlIdentifier;
+
+/** The name of a table, view, column or setting as a statement gave it: in lower case unless it was quoted. */
+public record Name(SqlIdentifier identifier, SqlText statement) {
+    /** The last part. */
+    public String simple() {
+        return identifier.names.get(identifier.names.size() - 1);
+    }
+
+    /** The parts before the last, such as a schema. */
+    public List<String> qualifiers() {
+        return identifier.names.subList(0, identifier.names.size() - 1);
+    }
+
+    /** The position of the column so named. Failing an exact match, an unquoted name matches in any letter case. */
+    public int positionIn(List<String> columns, String table) {
+        List<String> matches = columns.contains(simple()) || identifier.isComponentQuoted(0)
+                ? columns.stream().filter(toString()::equals).toList()
+                : columns.stream().filter(toString()::equalsIgnoreCase).toList();
+        if (matches.size() != 1) {
+            throw matches.isEmpty()
+                    ? error(
+                            SqlState.UNDEFINED_COLUMN,
+                            "column \"" + this + "\" of relation \"" + table + "\" does not exist")
+                    : error(SqlState.AMBIGUOUS_COLUMN, "column reference \"" + this + "\" is ambiguous");
+        }
+        return columns.indexOf(matches.get(0));
+    }
+
+    /** An error that points at this name. */
+    public TufaException error(SqlState state, String reason) {
+        return new TufaException(state, reason).at(statement.place(identifier.getParserPosition()));
+    }
+
+    @Override
+    public String toString() {
+        return String.join(".", identifier.names);
+    }
+}

@@ -1,0 +1,104 @@
+package dev.tufa.sql.translate;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tufa.sql.Catalog;
+import dev.tufa.sql.tree.FileName;
+import dev.tufa.sql.tree.WithItem;
+import java.util.List;
+import org.apache.calcite.plan.RelOptTable;
+import org.apache.calcite.prepare.RelOptTableImpl;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalTableScan;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/** Translates the items of a FROM clause, adding their columns to the frame from left to right. */
+record FromClause(Translation translation, Frame frame, SqlValidatorScope scope) {
+    /**
+     * An item or a join, which covers the frame's columns from {@code start} on.
+     *
+     * @param columns what {@code *} gives for it
+     */
+    record Source(RelNode plan, int start, List<Column> columns) {}
+
+    Source translate(SqlNode item) {
+        SqlNode inner = SqlUtil.stripAs(item);
+        SqlNode node = inner.getKind() == SqlKind.LATERAL ? ((SqlCall) inner).operand(0) : inner;
+        if (node instanceof SqlJoin join) {
+            return new JoinClause(this, join).translate();
+        }
+        return translation.at(item, () -> {
+            if (node instanceof SqlIdentifier name) {
+                return named(item, name);
+            }
+            if (node.getKind() == SqlKind.UNNEST) {
+                return new TableFunctions(this, item, frame.width()).alone();
+            }
+            return add(item, translation.query(node), List.of());
+        });
+    }
+
+    private Source named(SqlNode item, SqlIdentifier name) {
+        if (name instanceof FileName file) {
+            return scan(item, translation.catalog.file(file.path()));
+        }
+        WithItem withItem = translation.validator.findWithItem(scope, name);
+        if (withItem != null) {
+            return add(item, translation.commonTables.read(translation, withItem), List.of());
+        }
+        Catalog.Relation relation = translation.at(name, () -> translation.find(name));
+        if (relation instanceof Catalog.View view) {
+            String owner = "view \"" + view.name() + "\"";
+            Relation query = translation.stored(owner, view.sql(), translation::root);
+            return add(item, query.renamed(owner, view.columnNames()), List.of());
+        }
+        return scan(item, (Catalog.Table) relation);
+    }
+
+    private Source scan(SqlNode item, Catalog.Table table) {
+        RelDataType rowType = table.data().getRowType(translation.cluster.getTypeFactory());
+        RelOptTable source = RelOptTableImpl.create(null, rowType, List.of(table.name()), table.data(), unused -> null);
+        RelNode scan = new LogicalTableScan(translation.cluster, translation.nodes.traits, List.of(), source);
+        List<ImmutableBitSet> keys =
+                requireNonNullElse(table.data().getStatistic().getKeys(), List.of());
+        return add(item, new Relation(scan, rowType.getFieldNames()), keys);
+    }
+
+    private Source add(SqlNode item, Relation relation, List<ImmutableBitSet> keys) {
+        int start = frame.width();
+        return new Source(
+                relation.plan(), start, define(item, relation, 0, keys).columns());
+    }
+
+    /** Puts an item's columns in scope: those of the relation's plan from {@code firstColumn} on. */
+    Range define(SqlNode item, Relation relation, int firstColumn, List<ImmutableBitSet> keys) {
+        String alias = alias(item);
+        List<String> names = relation.names();
+        if (alias != null) {
+            frame.claimAlias(alias);
+        }
+        if (item.getKind() == SqlKind.AS) {
+            List<SqlNode> columnAliases = Util.skip(((SqlCall) item).getOperandList(), 2);
+            names = relation.renamed("table \"" + alias + "\"", SqlIdentifier.simpleNames(columnAliases))
+                    .names();
+        }
+        Range range = frame.add(names, Util.skip(relation.types(), firstColumn), keys);
+        translation.validator.define(item, range, relation.plan().getRowType());
+        return range;
+    }
+
+    static @Nullable String alias(SqlNode item) {
+        SqlNode name = item.getKind() == SqlKind.AS ? ((SqlCall) item).operand(1) : item;
+        return name instanceof SqlIdentifier id ? Util.last(id.names) : null;
+    }
+}

@@ -1,0 +1,185 @@
+package dev.tufa.sql.translate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tufa.functions.Calls;
+import dev.tufa.functions.Coercions;
+import dev.tufa.spi.SqlState;
+import dev.tufa.spi.TufaException;
+import dev.tufa.sql.translate.FromClause.Source;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.logical.LogicalCorrelate;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlUtil;
+
+/** Translates one join: to a Join, or to a Correlate if its right side reads its left. */
+final class JoinClause {
+    private record Pair(Column left, Column right) {}
+
+    private final FromClause from;
+    private final Translation translation;
+    private final Frame frame;
+    private final SqlJoin join;
+    private final JoinRelType type;
+    private final Source left;
+    private final List<Pair> usingPairs = new ArrayList<>();
+
+    JoinClause(FromClause from, SqlJoin join) {
+        this.from = from;
+        this.translation = from.translation();
+        this.frame = from.frame();
+        this.join = join;
+        this.type = switch (join.getJoinType()) {
+            case LEFT -> JoinRelType.LEFT;
+            case RIGHT -> JoinRelType.RIGHT;
+            case FULL -> JoinRelType.FULL;
+            default -> JoinRelType.INNER;
+        };
+        this.left = from.translate(join.getLeft());
+    }
+
+    Source translate() {
+        return translation.at(join, () -> {
+            SqlNode item = join.getRight();
+            if (type == JoinRelType.INNER && SqlUtil.stripAs(item).getKind() == SqlKind.UNNEST) {
+                return withFunctions(translation.at(item, () -> new TableFunctions(from, item, left.start())));
+            }
+            Variable variable = new Variable(translation.cluster, Clause.FROM, left.start(), frame.width());
+            Source right = frame.within(variable, () -> from.translate(item));
+            CorrelationId id = variable.id();
+            return id == null ? plain(right) : lateral(right, variable, id);
+        });
+    }
+
+    private Source plain(Source right) {
+        pairColumns(right);
+        return finish(translation.nodes.join(left.plan(), right.plan(), type, condition(left.start())), right);
+    }
+
+    /** Functions of the left row need no correlation: an Unnest applies them to each row. */
+    private Source withFunctions(TableFunctions functions) {
+        if (!functions.readsInput()) {
+            return plain(functions.alone());
+        }
+        Source right = functions.over(left.plan(), frame.width() - left.start());
+        pairColumns(right);
+        return finish(filtered(right.plan(), condition(left.start())), right);
+    }
+
+    /** A Correlate has no condition. An inner one is filtered above, and a left one within its right side. */
+    private Source lateral(Source right, Variable variable, CorrelationId id) {
+        if (type.generatesNullsOnLeft()) {
+            throw new TufaException(
+                    SqlState.INVALID_COLUMN_REFERENCE,
+                    "the combining JOIN type must be INNER or LEFT for a LATERAL reference");
+        }
+        pairColumns(right);
+        RelNode inner = type == JoinRelType.LEFT
+                ? filtered(right.plan(), frame.within(variable, () -> condition(right.start())))
+                : right.plan();
+        RelNode plan = new LogicalCorrelate(
+                translation.cluster,
+                translation.nodes.traits,
+                List.of(),
+                left.plan(),
+                inner,
+                id,
+                variable.usedColumns(),
+                type);
+        return finish(type == JoinRelType.LEFT ? plan : filtered(plan, condition(left.start())), right);
+    }
+
+    private RelNode filtered(RelNode input, RexNode condition) {
+        return condition.isAlwaysTrue() ? input : translation.nodes.filter(input, condition);
+    }
+
+    private void pairColumns(Source right) {
+        if (join.isNatural()) {
+            left.columns().stream()
+                    .map(Column::name)
+                    .filter(name -> Column.find(right.columns(), name, true) != null)
+                    .forEach(name -> pair(right, name, false));
+        } else if (join.getConditionType() == JoinConditionType.USING) {
+            for (SqlNode node : (SqlNodeList) requireNonNull(join.getCondition())) {
+                SqlIdentifier name = (SqlIdentifier) node;
+                translation.at(name, () -> pair(right, name.getSimple(), !name.isComponentQuoted(0)));
+            }
+        }
+    }
+
+    private Pair pair(Source right, String name, boolean anyCase) {
+        Pair pair = new Pair(find(left, "left", name, anyCase), find(right, "right", name, anyCase));
+        if (usingPairs.contains(pair)) {
+            throw new TufaException(
+                    SqlState.DUPLICATE_COLUMN, "column name \"" + name + "\" appears more than once in USING clause");
+        }
+        usingPairs.add(pair);
+        return pair;
+    }
+
+    private static Column find(Source source, String side, String name, boolean anyCase) {
+        Column column = Column.find(source.columns(), name, true);
+        if (column == null && anyCase) {
+            column = Column.find(source.columns(), name, false);
+        }
+        if (column == null) {
+            throw new TufaException(
+                    SqlState.UNDEFINED_COLUMN,
+                    "column \"" + name + "\" specified in USING clause does not exist in " + side + " table");
+        }
+        return column;
+    }
+
+    /** The condition over an input row that begins at the frame's position {@code start}. */
+    private RexNode condition(int start) {
+        Expressions expressions =
+                new Expressions(translation, frame, translation.validator.getJoinScope(join), Clause.JOIN, start, null);
+        if (join.getConditionType() == JoinConditionType.ON) {
+            return expressions.condition(requireNonNull(join.getCondition()), "JOIN/ON");
+        }
+        return Logic.and(usingPairs.stream()
+                .map(pair -> Calls.operator("=", expressions.read(pair.left, join), expressions.read(pair.right, join)))
+                .toList());
+    }
+
+    private Source finish(RelNode plan, Source right) {
+        if (type.generatesNullsOnLeft()) {
+            frame.makeNullable(left.start(), right.start());
+        }
+        if (type.generatesNullsOnRight()) {
+            frame.makeNullable(right.start(), frame.width());
+        }
+        List<Column> columns = new ArrayList<>();
+        usingPairs.forEach(pair -> columns.add(merge(pair)));
+        columns.addAll(left.columns());
+        columns.addAll(right.columns());
+        for (Pair pair : usingPairs) {
+            columns.removeIf(column -> column == pair.left || column == pair.right);
+        }
+        return new Source(plan, left.start(), columns);
+    }
+
+    /** A merged column is an expression over both sides, so it stays right under any later outer join. */
+    private Column merge(Pair pair) {
+        List<RexNode> sides =
+                Coercions.unify("JOIN/USING", List.of(frame.read(pair.left, 0), frame.read(pair.right, 0)));
+        RexNode value = type == JoinRelType.FULL
+                ? Calls.function("coalesce", sides)
+                : sides.get(type == JoinRelType.RIGHT ? 1 : 0);
+        Column merged = new Column(pair.left.name(), pair.left.range(), pair.left.position(), value);
+        pair.left.range().hide(pair.left);
+        pair.right.range().hide(pair.right);
+        merged.range().show(merged);
+        return merged;
+    }
+}
