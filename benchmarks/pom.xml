@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.tufa</groupId>
-      <artifactId>jdbc</artifactId>
+      <artifactId>cli</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -38,4 +38,25 @@
       <artifactId>slf4j-nop</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Lists the jars for the launcher. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputFile>${project.build.directory}/classpath</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

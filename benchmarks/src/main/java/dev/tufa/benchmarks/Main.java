@@ -1,0 +1,21 @@
+package dev.tufa.benchmarks;
+
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** {@code benchmarks/run SUITE}. A suite is a picocli command whose exit status is 0 when its answers are right. */
+@Command(
+        name = "benchmarks/run",
+        mixinStandardHelpOptions = true,
+        scope = CommandLine.ScopeType.INHERIT,
+        subcommands = {
+            TpchSuite.class,
+            TpcdsSuite.class,
+        })
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Main()).execute(arguments));
+    }
+}

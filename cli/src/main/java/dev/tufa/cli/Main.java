@@ -1,0 +1,121 @@
+package dev.tufa.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.tufa.engine.Database;
+import dev.tufa.spi.SqlState;
+import dev.tufa.spi.TufaException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The {@code tufa} command. Results go to standard output and everything else to standard error. */
+@Command(
+        name = "tufa",
+        description = "Runs SQL from -c, -f or standard input, in a private in-memory database.",
+        mixinStandardHelpOptions = true,
+        version = "Tufa " + Database.VERSION,
+        sortOptions = false,
+        subcommands = {TpchCommand.class, ClasspathCommand.class})
+public final class Main implements Callable<Integer> {
+    /** One {@code -c} or {@code -f}; they run in the order given. */
+    static final class Source {
+        @Option(
+                names = {"-c", "--command"},
+                paramLabel = "SQL",
+                description = "Run these statements.")
+        @Nullable
+        String sql;
+
+        @Option(
+                names = {"-f", "--file"},
+                paramLabel = "FILE",
+                description = "Run the statements in this UTF-8 file.")
+        @Nullable
+        Path file;
+    }
+
+    @CommandLine.ArgGroup(multiplicity = "0..*")
+    List<Source> sources = new ArrayList<>();
+
+    @Option(names = "--format", paramLabel = "table|csv|json", description = "How to print results. Default: table.")
+    Format format = Format.TABLE;
+
+    @Option(names = "--db", paramLabel = "DIR", hidden = true)
+    @Nullable
+    String directory;
+
+    final Console console;
+
+    private Main(Console console) {
+        this.console = console;
+    }
+
+    public static void main(String[] arguments) {
+        System.exit(run(Console.system(), arguments));
+    }
+
+    static int run(Console console, String... arguments) {
+        return new CommandLine(new Main(console))
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setOut(new PrintWriter(console.out(), true))
+                .setErr(console.err())
+                .setExecutionExceptionHandler((failure, command, parsed) -> console.report(failure))
+                .execute(arguments);
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        if (directory != null) {
+            throw Database.notDurable(directory);
+        }
+        try (Database database = new Database()) {
+            Shell shell = new Shell(database.connect(), format, console);
+            for (Source source : sources) {
+                shell.run(source.file == null ? requireNonNull(source.sql) : read(source.file));
+            }
+            if (sources.isEmpty() && console.interactive()) {
+                shell.converse();
+            } else if (sources.isEmpty()) {
+                shell.run(decode(console.in().readAllBytes(), "standard input"));
+            }
+        }
+        return 0;
+    }
+
+    private static String read(Path file) {
+        try {
+            return decode(Files.readAllBytes(file), "\"" + file + "\"");
+        } catch (NoSuchFileException e) {
+            throw new TufaException(SqlState.UNDEFINED_FILE, "file \"" + file + "\" does not exist", e);
+        } catch (IOException e) {
+            throw new TufaException(SqlState.IO_ERROR, "could not read \"" + file + "\": " + e.getMessage(), e);
+        }
+    }
+
+    private static String decode(byte[] bytes, String source) {
+        ByteBuffer buffer = ByteBuffer.wrap(bytes);
+        try {
+            String text = UTF_8.newDecoder().decode(buffer).toString();
+            return text.startsWith("\uFEFF") ? text.substring(1) : text;
+        } catch (CharacterCodingException e) {
+            throw new TufaException(
+                    SqlState.CHARACTER_NOT_IN_REPERTOIRE,
+                    source + " is not UTF-8 at byte " + (buffer.position() + 1),
+                    e);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.tufa.conformance.random;
+
+import static dev.tufa.conformance.Connections.execute;
+
+import dev.tufa.benchmarks.peer.Answer;
+import dev.tufa.spi.TufaException;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** Runs trials on PostgreSQL and on Tufa. Without PostgreSQL, Tufa under its default settings is the judge. */
+final class Comparison {
+    /** How a trial ended. Shrinking keeps to the same {@code kind}, so that it does not wander to another fault. */
+    record Outcome(String kind, String detail) {
+        static final Outcome SAME = new Outcome("same", "");
+        static final String REFUSED = "refused by the judge";
+
+        boolean isFault() {
+            return !equals(SAME) && !kind.equals(REFUSED);
+        }
+    }
+
+    private final Connection judge;
+    private final Connection tufa;
+    private Tables loaded;
+
+    Comparison(Connection judge, Connection tufa) {
+        this.judge = judge;
+        this.tufa = tufa;
+        execute(judge, "SET statement_timeout = 2000");
+    }
+
+    Outcome run(Trial trial) {
+        String sql = trial.query().toString();
+        load(trial.tables());
+        execute(tufa, "RESET ALL; SET verify_plans = on; SET statement_timeout = 20000; " + trial.variant());
+        Answer expected;
+        try {
+            expected = Answer.of(judge, sql);
+        } catch (SQLException e) {
+            return new Outcome(Outcome.REFUSED, e.getSQLState());
+        }
+        try {
+            Answer actual = Answer.of(tufa, sql);
+            String difference = sql.endsWith(Queries.ORDERED)
+                    ? actual.differenceFrom(expected)
+                    : actual.sorted().differenceFrom(expected.sorted());
+            return difference == null ? Outcome.SAME : new Outcome("wrong answer", difference);
+        } catch (SQLException e) {
+            String reason = ((TufaException) e.getCause()).reason();
+            return new Outcome(e.getSQLState() + " " + reason.replaceFirst("(?s)(: |\").*", ""), reason);
+        }
+    }
+
+    private void load(Tables tables) {
+        if (!tables.equals(loaded)) {
+            execute(judge, tables.reloadScript());
+            execute(tufa, tables.reloadScript());
+            loaded = tables;
+        }
+    }
+}

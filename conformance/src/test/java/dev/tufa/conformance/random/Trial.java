@@ -1,0 +1,62 @@
+package dev.tufa.conformance.random;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** One query, the tables that it reads, and Tufa's settings. */
+record Trial(Sql query, Tables tables, String variant) {
+    /** Neighbouring seeds share their tables, which take longer to make than a query takes to run. */
+    private static final int SEEDS_PER_DATABASE = 100;
+
+    static Trial random(long seed) {
+        return new Trial(Queries.random(seed), Tables.random(seed / SEEDS_PER_DATABASE), Variant.of(seed));
+    }
+
+    /** Returns the smallest trial found that still fails. */
+    Trial shrink(Predicate<Trial> fails) {
+        Trial trial = shrink(
+                this,
+                fails,
+                it -> Variant.smaller(it.variant).stream().map(step -> new Trial(it.query, it.tables, step)));
+        trial = shrink(
+                trial, fails, it -> it.query.smaller().stream().map(step -> new Trial(step, it.tables, it.variant)));
+        return shrink(
+                trial,
+                fails,
+                it -> IntStream.range(0, it.tables.rows().size())
+                        .filter(row -> it.reads(it.tables.rows().get(row).table()))
+                        .mapToObj(row -> new Trial(it.query, it.tables.without(row), it.variant)));
+    }
+
+    /** Goes on from the step that worked, not from the first, until a whole round finds nothing. */
+    private static Trial shrink(Trial start, Predicate<Trial> fails, Function<Trial, Stream<Trial>> smaller) {
+        Trial best = start;
+        List<Trial> steps = smaller.apply(best).toList();
+        for (int next = 0, misses = 0; misses < steps.size(); ) {
+            next %= steps.size();
+            if (fails.test(steps.get(next))) {
+                best = steps.get(next);
+                steps = smaller.apply(best).toList();
+                misses = 0;
+            } else {
+                next++;
+                misses++;
+            }
+        }
+        return best;
+    }
+
+    private boolean reads(String table) {
+        return Pattern.compile("\\b" + table + "\\b").matcher(query.toString()).find();
+    }
+
+    /** A script that repeats the trial. */
+    @Override
+    public String toString() {
+        return tables.script(this::reads) + variant + "\n" + query;
+    }
+}

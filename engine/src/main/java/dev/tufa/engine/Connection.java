@@ -1,0 +1,116 @@
+package dev.tufa.engine;
+
+import com.google.common.collect.Iterables;
+import dev.tufa.execution.storage.MemoryTable;
+import dev.tufa.spi.Cancellation;
+import dev.tufa.spi.SqlState;
+import dev.tufa.spi.TufaException;
+import dev.tufa.sql.Script;
+import dev.tufa.sql.SqlText;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** One user's settings and transaction on a {@link Database}. Every method fails with a {@code TufaException}. */
+public final class Connection {
+    final Database database;
+    final Transactions transactions;
+
+    Connection(Database database) {
+        this.database = database;
+        transactions = new Transactions(database);
+    }
+
+    /** Whether text typed so far ends a statement. */
+    public static boolean isComplete(String text) {
+        return Script.isComplete(text);
+    }
+
+    /** The statements of a script. Each is parsed when it is reached, so a mistake does not stop those before it. */
+    public Iterable<Prepared> statements(String script) {
+        return Iterables.transform(Script.split(script), text -> new Prepared(this, text));
+    }
+
+    /** Parses one statement. */
+    public Prepared prepare(String sql) {
+        List<SqlText> statements = Script.split(sql);
+        if (statements.size() != 1) {
+            throw new TufaException(
+                    SqlState.SYNTAX_ERROR, "a prepared statement holds one statement, not " + statements.size());
+        }
+        return new Prepared(this, statements.get(0));
+    }
+
+    public Result execute(String script) {
+        return execute(script, cancellation(Duration.ZERO));
+    }
+
+    /** Runs the statements in turn until one fails, and returns the last one's result. */
+    public Result execute(String script, Cancellation cancellation) {
+        Result result = Result.DONE;
+        for (SqlText text : Script.split(script)) {
+            if (result instanceof Rows rows) {
+                rows.drain();
+            }
+            result = new Prepared(this, text).execute(List.of(), cancellation);
+        }
+        return result;
+    }
+
+    /** A cancellation that times out after {@code timeout} or {@code statement_timeout}, whichever is set and sooner. */
+    public Cancellation cancellation(Duration timeout) {
+        Duration setting = transactions.settings().get(Setting.STATEMENT_TIMEOUT);
+        return new Cancellation(
+                setting.isZero() || (!timeout.isZero() && timeout.compareTo(setting) < 0) ? timeout : setting);
+    }
+
+    /** The tables and views as this connection sees them now. */
+    public Catalog catalog() {
+        return transactions.catalog();
+    }
+
+    /** Fills a table from a source that writes it directly, such as a data generator. */
+    public void load(String table, UnaryOperator<MemoryTable> loader) {
+        transactions.enter();
+        transactions.change(catalog -> {
+            if (!(catalog.find(table) instanceof Relation.Table target)) {
+                throw new TufaException(SqlState.UNDEFINED_TABLE, "table \"" + table + "\" does not exist");
+            }
+            return catalog.refill(target, loader.apply(target.data()));
+        });
+    }
+
+    public int threads() {
+        return transactions.settings().get(Setting.THREADS);
+    }
+
+    /** Runs the work so that all of its changes happen or none does. */
+    public <T> T atomically(Supplier<T> work) {
+        return transactions.atomically(work);
+    }
+
+    /** When off, any statement begins a transaction. Turning it on commits the open one. */
+    public void setAutoCommit(boolean on) {
+        if (on && !transactions.autoCommit()) {
+            commit();
+        }
+        transactions.setAutoCommit(on);
+    }
+
+    public void setReadOnly(boolean on) {
+        transactions.setReadOnly(on);
+    }
+
+    /** Unlike COMMIT, whose caller saw the failure just before, this does not roll a failed transaction back quietly. */
+    public void commit() {
+        if (!transactions.commit()) {
+            throw new TufaException(
+                    SqlState.IN_FAILED_SQL_TRANSACTION, "a statement failed, so the transaction was rolled back");
+        }
+    }
+
+    public void rollback() {
+        transactions.rollback();
+    }
+}

@@ -1,0 +1,66 @@
+package dev.tufa.engine;
+
+import dev.tufa.execution.Executor;
+import dev.tufa.execution.PreparedPlan;
+import dev.tufa.execution.memory.MemoryAccountant;
+import dev.tufa.metadata.History;
+import dev.tufa.metadata.StatisticsStore;
+import dev.tufa.planner.Optimizer;
+import dev.tufa.planner.OptimizerSettings;
+import dev.tufa.planner.Plan;
+import dev.tufa.planner.PlanCache;
+import dev.tufa.spi.SqlState;
+import dev.tufa.spi.TufaException;
+import java.util.function.UnaryOperator;
+
+/** An in-memory database: its committed catalog, and the optimizer and executor that all its connections share. */
+public final class Database implements AutoCloseable {
+    public static final int MAJOR_VERSION = 0;
+    public static final int MINOR_VERSION = 1;
+    public static final String VERSION = MAJOR_VERSION + "." + MINOR_VERSION + ".0";
+
+    final StatisticsStore statistics = new StatisticsStore();
+    final History history = new History();
+    final Optimizer optimizer = new Optimizer(statistics, history);
+    final Executor executor = new Executor();
+    final PlanCache<PreparedPlan> plans = new PlanCache<>(optimizer, this::generateCode);
+    final MemoryAccountant memory = MemoryAccountant.process();
+
+    private volatile Catalog catalog = Catalog.empty();
+
+    /** The refusal for a user who asks for a database kept in a folder. */
+    public static TufaException notDurable(String directory) {
+        return new TufaException(
+                SqlState.FEATURE_NOT_SUPPORTED,
+                "cannot open \"" + directory + "\": databases are in memory only, so leave out the folder");
+    }
+
+    public Connection connect() {
+        return new Connection(this);
+    }
+
+    PreparedPlan generateCode(Plan plan, OptimizerSettings settings) {
+        return executor.prepare(
+                plan.root(), settings.target().pinned() ? settings.target().partitions() : 0);
+    }
+
+    Catalog catalog() {
+        return catalog;
+    }
+
+    /** Writers take turns. Readers never wait, as they hold a catalog that nothing changes. */
+    synchronized void change(UnaryOperator<Catalog> change) {
+        Catalog before = catalog;
+        catalog = change.apply(before);
+        if (catalog.definitions() != before.definitions()) {
+            // Cached plans would keep a dropped table's rows in memory.
+            plans.clear();
+        }
+    }
+
+    /** Lets go of all tables. */
+    @Override
+    public void close() {
+        change(all -> Catalog.empty());
+    }
+}

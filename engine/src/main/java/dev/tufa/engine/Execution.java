@@ -1,0 +1,163 @@
+package dev.tufa.engine;
+
+import dev.tufa.execution.PreparedPlan;
+import dev.tufa.execution.Run;
+import dev.tufa.execution.RunOptions;
+import dev.tufa.functions.RunContext;
+import dev.tufa.functions.SqlEvaluator;
+import dev.tufa.planner.OptimizerSettings;
+import dev.tufa.planner.Plan;
+import dev.tufa.planner.PlanCache;
+import dev.tufa.spi.Cancellation;
+import dev.tufa.spi.data.Batch;
+import dev.tufa.spi.table.TableSnapshot;
+import dev.tufa.sql.Statement;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One run of one statement: its settings, clock and parameters, and the way from its syntax to a running plan. */
+final class Execution {
+    private static final double NANOS_PER_MILLI = 1e6;
+
+    /** A plan and its code, with the values and snapshots that this run gives them. */
+    record Planned(
+            Compiled compiled,
+            Plan plan,
+            PreparedPlan code,
+            List<@Nullable Object> parameters,
+            Function<TableSnapshot, TableSnapshot> snapshots,
+            double millis) {}
+
+    /** A plan that was run with each node timed. */
+    record Profiled(Planned planned, Run run) {}
+
+    final Database database;
+    final Transactions transactions;
+    final Settings settings;
+    final Cancellation cancellation;
+    private final Prepared prepared;
+    private final Arguments arguments;
+    private final RunContext context;
+    private final long parseNanos;
+    private boolean explained;
+    private @Nullable Consumer<Profiled> profiler;
+
+    Execution(
+            Connection connection, Prepared prepared, Arguments arguments, Cancellation cancellation, long parseNanos) {
+        database = connection.database;
+        transactions = connection.transactions;
+        settings = transactions.settings();
+        this.prepared = prepared;
+        this.arguments = arguments;
+        this.cancellation = cancellation;
+        this.parseNanos = parseNanos;
+        context = new RunContext(zone(), transactions.now());
+    }
+
+    ZoneId zone() {
+        return settings.get(Setting.TIMEZONE);
+    }
+
+    int threads() {
+        return settings.get(Setting.THREADS);
+    }
+
+    /** Plans afresh from now on: a cached plan has parameters where the statement has literals. */
+    Execution explained() {
+        explained = true;
+        return this;
+    }
+
+    /** From now on, plans are timed and shown to {@code listener} as they start. */
+    void profile(Consumer<Profiled> listener) {
+        profiler = listener;
+    }
+
+    Planned plan(Statement statement, Catalog catalog) {
+        long start = System.nanoTime() - parseNanos;
+        return LargeStack.call(cancellation, () -> {
+            Compiled compiled = prepared.compile(statement, catalog, arguments.types());
+            List<@Nullable Object> parameters = parameters(compiled);
+            OptimizerSettings options = settings.forOptimizer(parameters);
+            if (explained || !settings.get(Setting.PLAN_CACHE)) {
+                Plan plan = database.optimizer.optimize(
+                        List.of(compiled.query.plan()), new SqlEvaluator(), options, cancellation);
+                double millis = millisSince(start);
+                return new Planned(
+                        compiled, plan, database.generateCode(plan, options), parameters, Function.identity(), millis);
+            }
+            PlanCache.Use<PreparedPlan> use =
+                    database.plans.plan(compiled.query.plan(), new SqlEvaluator(), options, cancellation);
+            return new Planned(
+                    compiled, use.plan(), use.prepared(), use.parameters(), use::current, millisSince(start));
+        });
+    }
+
+    private static double millisSince(long startNanos) {
+        return (System.nanoTime() - startNanos) / NANOS_PER_MILLI;
+    }
+
+    private Run start(Planned planned) {
+        Run run = planned.code.start(new RunOptions(
+                threads(),
+                database.memory,
+                settings.get(Setting.MEMORY_LIMIT),
+                planned.parameters,
+                context,
+                cancellation,
+                profiler != null,
+                planned.snapshots));
+        if (profiler != null) {
+            profiler.accept(new Profiled(planned, run));
+        }
+        return run;
+    }
+
+    /** Runs the plan to its end. */
+    void forEachBatch(Planned planned, Consumer<Batch> sink) {
+        try (Run run = start(planned)) {
+            while (run.moveNext()) {
+                cancellation.check();
+                sink.accept(run.current());
+            }
+            learn(planned, run);
+        }
+    }
+
+    Rows rows(Planned planned) {
+        Run run = start(planned);
+        return new Rows(
+                planned.compiled.columns(), run, () -> learn(planned, run), zone(), cancellation, planned.millis);
+    }
+
+    /** Tells the optimizer the true row counts of a run that reached its end. */
+    private void learn(Planned planned, Run run) {
+        if (settings.get(Setting.HISTORY)) {
+            database.optimizer.learn(planned.plan, node -> {
+                Run.Actual actual = run.actual(node);
+                return actual.whole() ? OptionalLong.of(actual.rows()) : OptionalLong.empty();
+            });
+        }
+    }
+
+    /** Gives the rows of an INSERT that reads no table to {@code sink}; for any other INSERT, returns false. */
+    boolean forEachConstantRow(Statement.Insert insert, Catalog catalog, Consumer<@Nullable Object[]> sink) {
+        cancellation.check();
+        return LargeStack.call(cancellation, () -> {
+            Compiled compiled = prepared.compile(insert, catalog, arguments.types());
+            boolean constant = compiled.insertsConstants && profiler == null;
+            if (constant) {
+                ConstantRows.forEach(compiled.query.plan(), context, parameters(compiled), sink);
+            }
+            return constant;
+        });
+    }
+
+    private List<@Nullable Object> parameters(Compiled compiled) {
+        return arguments.boxed(compiled.query.parameterTypes(), zone());
+    }
+}

@@ -1,0 +1,143 @@
+package dev.tufa.engine;
+
+import com.google.common.collect.Lists;
+import dev.tufa.functions.Types;
+import dev.tufa.planner.Plan;
+import dev.tufa.spi.Cancellation;
+import dev.tufa.spi.SqlState;
+import dev.tufa.spi.TufaException;
+import dev.tufa.sql.SqlText;
+import dev.tufa.sql.Statement;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** A parsed statement, which may run many times. It keeps its plans while the tables that they read are unchanged. */
+public final class Prepared {
+    /** Text no longer than this cannot nest deeply enough to overflow an ordinary stack while it is parsed. */
+    private static final int SHALLOW_TEXT = 200;
+
+    private static final int MOST_PLANS = 16;
+
+    /** What is known before a run. A parameter's type is the one that its place suggests. */
+    public record Description(List<Column> columns, List<RelDataType> parameterTypes) {}
+
+    private final Connection connection;
+    private final SqlText text;
+    private final Statement statement;
+    private final Map<List<@Nullable RelDataType>, Compiled> plans = new ConcurrentHashMap<>(2);
+
+    /** Not yet counted in any run's planning time. */
+    private long parseNanos;
+
+    Prepared(Connection connection, SqlText text) {
+        this.connection = connection;
+        this.text = text;
+        long start = System.nanoTime();
+        statement = guard(() -> text.text().length() <= SHALLOW_TEXT
+                ? Statement.parse(text)
+                : LargeStack.call(new Cancellation(), () -> Statement.parse(text)));
+        parseNanos = System.nanoTime() - start;
+    }
+
+    public Description describe() {
+        List<@Nullable RelDataType> unknown = Collections.nCopies(statement.parameterCount(), null);
+        try {
+            if (Compiled.hasPlan(statement)) {
+                Compiled compiled =
+                        LargeStack.call(new Cancellation(), () -> compile(statement, connection.catalog(), unknown));
+                return new Description(
+                        statement instanceof Statement.Query ? compiled.columns() : List.of(),
+                        compiled.query.parameterTypes());
+            }
+        } catch (TufaException e) {
+            // Other failures may pass once the parameters have types, as in "? + ?".
+            if (unknown.isEmpty() || e.state() == SqlState.UNDEFINED_TABLE || e.state() == SqlState.UNDEFINED_COLUMN) {
+                throw placed(e);
+            }
+        }
+        return new Description(List.of(), Collections.nCopies(unknown.size(), Types.TEXT));
+    }
+
+    /** The physical plan of a statement without parameters. */
+    public Plan plan() {
+        return guard(() -> execution(List.of(), connection.cancellation(Duration.ZERO))
+                .explained()
+                .plan(statement, connection.catalog())
+                .plan());
+    }
+
+    public Result execute() {
+        return execute(List.of(), connection.cancellation(Duration.ZERO));
+    }
+
+    /** @param parameters Java values, as {@link Rows#object} gives them */
+    public Result execute(List<? extends @Nullable Object> parameters, Cancellation cancellation) {
+        Result result = guard(() -> Statements.execute(statement, execution(parameters, cancellation)));
+        if (result instanceof Rows rows) {
+            rows.open(this::fail);
+        }
+        return result;
+    }
+
+    /** Runs once for each list of parameters, all or nothing, and returns each run's count. */
+    public long[] executeBatch(List<List<@Nullable Object>> batch, Cancellation cancellation) {
+        return guard(() -> connection.atomically(() -> {
+            connection.transactions.enter();
+            List<Execution> runs = Lists.transform(batch, parameters -> execution(parameters, cancellation));
+            return statement instanceof Statement.Insert insert
+                    ? Writes.insert(insert, runs, connection.transactions)
+                    : runs.stream()
+                            .mapToLong(run -> Statements.execute(statement, run).count())
+                            .toArray();
+        }));
+    }
+
+    private Execution execution(List<? extends @Nullable Object> parameters, Cancellation cancellation) {
+        if (parameters.size() != statement.parameterCount()) {
+            throw new TufaException(
+                    SqlState.UNDEFINED_PARAMETER,
+                    "the statement has " + statement.parameterCount() + " parameters, but " + parameters.size()
+                            + " values were given");
+        }
+        long parsing = parseNanos;
+        parseNanos = 0;
+        return new Execution(connection, this, Arguments.of(parameters), cancellation, parsing);
+    }
+
+    /** @param planned this statement, or the one that it explains */
+    Compiled compile(Statement planned, Catalog catalog, List<@Nullable RelDataType> types) {
+        Compiled compiled = plans.get(types);
+        if (compiled == null
+                || !compiled.fits(catalog)
+                || !connection.transactions.settings().get(Setting.PLAN_CACHE)) {
+            compiled = new Compiled(planned, catalog, types);
+            plans.values().removeIf(old -> plans.size() >= MOST_PLANS || !old.fits(catalog));
+            plans.put(types, compiled);
+        }
+        return compiled;
+    }
+
+    private <T> T guard(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (RuntimeException | Error e) {
+            throw fail(e);
+        }
+    }
+
+    private TufaException fail(Throwable failure) {
+        connection.transactions.fail();
+        return placed(Errors.explain(failure));
+    }
+
+    private TufaException placed(TufaException failure) {
+        return failure.at(text.place(new SqlParserPos(1, 1, 1, text.text().length())));
+    }
+}

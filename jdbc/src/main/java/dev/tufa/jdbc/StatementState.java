@@ -1,0 +1,50 @@
+package dev.tufa.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tufa.engine.Prepared;
+import dev.tufa.engine.Rows;
+import dev.tufa.spi.Cancellation;
+import org.jspecify.annotations.Nullable;
+
+/** What the driver keeps for one JDBC statement between calls. */
+final class StatementState {
+    private final @Nullable Prepared prepared;
+    private volatile Cancellation running = new Cancellation();
+    private @Nullable Rows rows;
+    private double planningMillis;
+
+    StatementState(@Nullable Prepared prepared) {
+        this.prepared = prepared;
+    }
+
+    Prepared prepared() {
+        return requireNonNull(prepared);
+    }
+
+    /** Makes {@code cancellation} the one that {@link #cancel} reaches, so that a cancel never outlives its run. */
+    Cancellation start(Cancellation cancellation) {
+        running = cancellation;
+        return cancellation;
+    }
+
+    void cancel() {
+        running.cancel();
+    }
+
+    /** Holds a query's rows until Avatica asks for their result set. */
+    void hold(Rows result) {
+        rows = result;
+        planningMillis = result.planningMillis();
+    }
+
+    double planningMillis() {
+        return planningMillis;
+    }
+
+    Rows takeRows() {
+        Rows taken = requireNonNull(rows);
+        rows = null;
+        return taken;
+    }
+}

@@ -1,0 +1,186 @@
+package dev.tufa.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tufa.engine.Connection;
+import dev.tufa.engine.Database;
+import dev.tufa.engine.Prepared;
+import dev.tufa.engine.Result;
+import dev.tufa.engine.Rows;
+import dev.tufa.execution.codegen.Frame;
+import dev.tufa.spi.Cancellation;
+import dev.tufa.spi.SqlState;
+import dev.tufa.spi.TufaException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.calcite.avatica.AvaticaConnection;
+import org.apache.calcite.avatica.AvaticaStatement;
+import org.apache.calcite.avatica.QueryState;
+import org.apache.calcite.avatica.remote.TypedValue;
+import org.jspecify.annotations.Nullable;
+
+/** Runs Avatica's statements and transactions on the engine. */
+final class TufaMeta extends CatalogMeta {
+    private final Database database;
+    private final Connection engine;
+    private final Map<Integer, StatementState> statements = new ConcurrentHashMap<>();
+
+    TufaMeta(AvaticaConnection connection, Database database) {
+        super(connection);
+        this.database = database;
+        engine = database.connect();
+        connProps.setAutoCommit(true).setReadOnly(false).setSchema(SCHEMA).setCatalog(CATALOG);
+    }
+
+    @Override
+    Connection engine() {
+        return engine;
+    }
+
+    StatementState state(StatementHandle handle) {
+        return requireNonNull(statements.get(handle.id));
+    }
+
+    void cancel(StatementHandle handle) {
+        StatementState state = statements.get(handle.id);
+        if (state != null) {
+            state.cancel();
+        }
+    }
+
+    @Override
+    public StatementHandle createStatement(ConnectionHandle connectionHandle) {
+        return register(connectionHandle, null);
+    }
+
+    @Override
+    public StatementHandle prepare(ConnectionHandle connectionHandle, String sql, long maxRowCount) {
+        Prepared prepared = engine.prepare(sql);
+        Prepared.Description description = prepared.describe();
+        StatementHandle handle = register(connectionHandle, prepared);
+        handle.signature = JdbcTypes.signature(sql, description.columns(), description.parameterTypes());
+        return handle;
+    }
+
+    private synchronized StatementHandle register(ConnectionHandle connectionHandle, @Nullable Prepared prepared) {
+        StatementHandle handle = super.createStatement(connectionHandle);
+        statements.put(handle.id, new StatementState(prepared));
+        return handle;
+    }
+
+    @Override
+    public ExecuteResult prepareAndExecute(
+            StatementHandle handle, String sql, long maxRowCount, int maxRowsInFirstFrame, PrepareCallback callback) {
+        return Failures.unchecked(() -> {
+            callback.clear();
+            MetaResultSet result = resultSet(handle, sql, engine.execute(sql, start(handle)));
+            callback.assign(result.signature, null, result.updateCount);
+            callback.execute();
+            return new ExecuteResult(List.of(result));
+        });
+    }
+
+    @Override
+    public ExecuteResult execute(StatementHandle handle, List<TypedValue> parameters, int maxRowsInFirstFrame) {
+        Result result = state(handle).prepared().execute(values(parameters), start(handle));
+        return new ExecuteResult(List.of(resultSet(handle, "", result)));
+    }
+
+    @Override
+    @SuppressWarnings("deprecation")
+    public ExecuteResult prepareAndExecute(
+            StatementHandle handle, String sql, long maxRowCount, PrepareCallback callback) {
+        return prepareAndExecute(handle, sql, maxRowCount, -1, callback);
+    }
+
+    @Override
+    @SuppressWarnings("deprecation")
+    public ExecuteResult execute(StatementHandle handle, List<TypedValue> parameters, long maxRowCount) {
+        return execute(handle, parameters, -1);
+    }
+
+    @Override
+    public ExecuteBatchResult prepareAndExecuteBatch(StatementHandle handle, List<String> commands) {
+        Cancellation cancellation = start(handle);
+        return new ExecuteBatchResult(engine.atomically(() -> commands.stream()
+                .mapToLong(sql -> engine.execute(sql, cancellation).count())
+                .toArray()));
+    }
+
+    @Override
+    public ExecuteBatchResult executeBatch(StatementHandle handle, List<List<TypedValue>> batch) {
+        List<List<@Nullable Object>> rows = batch.stream().map(TufaMeta::values).toList();
+        return new ExecuteBatchResult(state(handle).prepared().executeBatch(rows, start(handle)));
+    }
+
+    private Cancellation start(StatementHandle handle) {
+        AvaticaStatement statement = requireNonNull(connection.statementMap.get(handle.id));
+        Duration timeout = Duration.ofSeconds(Failures.unchecked(statement::getQueryTimeout));
+        return state(handle).start(engine.cancellation(timeout));
+    }
+
+    private MetaResultSet resultSet(StatementHandle handle, String sql, Result result) {
+        if (result instanceof Rows rows) {
+            state(handle).hold(rows);
+            Signature signature = JdbcTypes.signature(sql, rows.columns(), List.of());
+            return MetaResultSet.create(handle.connectionId, handle.id, false, signature, null);
+        }
+        return MetaResultSet.count(handle.connectionId, handle.id, result.count());
+    }
+
+    private static List<@Nullable Object> values(List<TypedValue> parameters) {
+        List<@Nullable Object> values = new ArrayList<>(parameters.size());
+        for (TypedValue parameter : parameters) {
+            if (parameter == null) {
+                throw new TufaException(
+                        SqlState.INVALID_PARAMETER_VALUE, "no value was set for parameter " + (values.size() + 1));
+            }
+            values.add(parameter.value);
+        }
+        return values;
+    }
+
+    /** Frames serve remote connections; here a result set reads the engine's batches itself. */
+    @Override
+    public Frame fetch(StatementHandle handle, long offset, int fetchMaxRowCount) {
+        return Frame.EMPTY;
+    }
+
+    @Override
+    public boolean syncResults(StatementHandle handle, QueryState state, long offset) {
+        return false;
+    }
+
+    @Override
+    public void closeStatement(StatementHandle handle) {
+        statements.remove(handle.id);
+    }
+
+    @Override
+    public ConnectionProperties connectionSync(ConnectionHandle handle, ConnectionProperties changes) {
+        if (!changes.isEmpty()) {
+            connProps.merge(changes);
+            engine.setReadOnly(connProps.isReadOnly());
+            engine.setAutoCommit(connProps.isAutoCommit());
+        }
+        return connProps.setTransactionIsolation(ISOLATION);
+    }
+
+    @Override
+    public void commit(ConnectionHandle handle) {
+        engine.commit();
+    }
+
+    @Override
+    public void rollback(ConnectionHandle handle) {
+        engine.rollback();
+    }
+
+    @Override
+    public void closeConnection(ConnectionHandle handle) {
+        database.close();
+    }
+}

@@ -1,0 +1,26 @@
+package dev.tufa.jdbc;
+
+import dev.tufa.engine.Rows;
+import java.sql.SQLException;
+import java.util.TimeZone;
+import org.apache.calcite.avatica.AvaticaResultSet;
+import org.apache.calcite.avatica.AvaticaResultSetMetaData;
+import org.apache.calcite.avatica.AvaticaStatement;
+import org.apache.calcite.avatica.Meta;
+import org.apache.calcite.avatica.QueryState;
+
+/** A result set that reads the engine's batches in place. */
+final class TufaResultSet extends AvaticaResultSet {
+    private final BatchCursor batches;
+
+    TufaResultSet(AvaticaStatement statement, QueryState state, Meta.Signature signature, TimeZone timeZone, Rows rows)
+            throws SQLException {
+        super(statement, state, signature, new AvaticaResultSetMetaData(statement, null, signature), timeZone, null);
+        batches = new BatchCursor(rows, statement.getLargeMaxRows());
+    }
+
+    @Override
+    protected AvaticaResultSet execute() {
+        return execute2(batches, columnMetaDataList);
+    }
+}
