@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -80,6 +81,11 @@ public final class MemoryTable extends TableSnapshot {
             checked.add(guard.admit(grown, rowCount()));
         }
         return new MemoryTable(identity, changedRows + grown.rows() - rowCount(), encoder, grown, checked);
+    }
+
+    /** Shows all the rows, in order, on the calling thread. */
+    public void forEachBatch(Consumer<Batch> sink) {
+        data.forEachBatch(sink);
     }
 
     public TableDefinition definition() {

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
@@ -26,15 +25,12 @@ final class SegmentEncoder {
     private final TableDefinition definition;
     private final MemoryAccountant memory;
     private final Map<Integer, Dictionary> dictionaries = new HashMap<>();
-    private final List<Integer> allColumns;
     private final List<ImmutableBitSet> notNullKeys;
 
     SegmentEncoder(TableDefinition definition, MemoryAccountant memory) {
         this.definition = definition;
         this.memory = memory;
-        allColumns =
-                IntStream.range(0, definition.rowType().getFieldCount()).boxed().toList();
-        for (int column : allColumns) {
+        for (int column = 0; column < definition.rowType().getFieldCount(); column++) {
             if (SqlTypeUtil.isCharacter(definition.type(column))) {
                 dictionaries.put(column, new Dictionary(memory));
             }
@@ -95,10 +91,7 @@ final class SegmentEncoder {
         List<Segment> tail = segments.subList(first, segments.size());
         if (tail.size() > 1) {
             Batch merged = Batch.allocate(layouts, rows);
-            new SegmentList(layouts, tail).visitFrom(0, allColumns, batch -> {
-                SegmentBuilder.copy(batch, 0, batch.size, merged);
-                return true;
-            });
+            new SegmentList(layouts, tail).forEachBatch(batch -> SegmentBuilder.copy(batch, 0, batch.size, merged));
             tail.clear();
             segments.add(encode(merged));
         }

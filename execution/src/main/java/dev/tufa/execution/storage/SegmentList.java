@@ -9,7 +9,9 @@ import dev.tufa.spi.table.Scanner;
 import dev.tufa.spi.table.Split;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.apache.calcite.util.ImmutableIntList;
 import org.jspecify.annotations.Nullable;
 
 /** A table's segments in order. A row's position counts from the table's first row, and no merge changes it. */
@@ -47,6 +49,13 @@ final class SegmentList {
     Object get(long position, int column) {
         int segment = segmentAt(position);
         return segments.get(segment).column(column).get((int) (position - starts[segment]));
+    }
+
+    void forEachBatch(Consumer<Batch> sink) {
+        visitFrom(0, ImmutableIntList.identity(layouts.size()), batch -> {
+            sink.accept(batch);
+            return true;
+        });
     }
 
     /** Shows a visitor the rows from a position on until it returns false, and returns whether it saw them all. */

@@ -25,6 +25,10 @@ public final class TpcdsWorkload extends Workload {
     private static final int QUERIES = 99;
     private static final Set<Integer> TWO_PART_QUERIES = Set.of(14, 23, 24, 39);
 
+    /** The generator's column names that differ from the specification's. */
+    private static final Map<String, String> MISSPELLINGS =
+            Map.of("p_response_targe", "p_response_target", "s_tax_precentage", "s_tax_percentage");
+
     /** The generator does not split a table that is smaller. */
     private static final long CHUNK_ROWS = 1_000_000;
 
@@ -44,14 +48,11 @@ public final class TpcdsWorkload extends Workload {
     public TableDefinition definition(String table) {
         RelDataTypeFactory.Builder row = Types.FACTORY.builder();
         for (Column column : Table.getTable(table).getColumns()) {
-            row.add(name(column), Types.nullable(type(column.getType())));
+            row.add(
+                    MISSPELLINGS.getOrDefault(column.getName(), column.getName()),
+                    Types.nullable(type(column.getType())));
         }
         return new TableDefinition(table, row.build(), List.of());
-    }
-
-    /** The generator misspells one of the specification's names. */
-    private static String name(Column column) {
-        return column.getName().replace("p_response_targe", "p_response_target").replace("targett", "target");
     }
 
     private static RelDataType type(ColumnType type) {

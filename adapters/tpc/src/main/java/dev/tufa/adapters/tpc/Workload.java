@@ -14,8 +14,6 @@ import dev.tufa.spi.Cancellation;
 import dev.tufa.spi.SqlState;
 import dev.tufa.spi.TufaException;
 import dev.tufa.spi.data.Batch;
-import dev.tufa.spi.table.Scanner;
-import dev.tufa.spi.table.Split;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -29,14 +27,10 @@ import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataTypeField;
 
 /** A TPC benchmark at one scale: its tables, their generated rows, and its queries. */
 public abstract class Workload {
-    /** How {@link #csv} files are written: commas, a header, and nothing for NULL. */
-    public static final Map<String, String> CSV_OPTIONS = Map.of("format", "csv", "header", "true");
-
     private static final double MAX_SCALE = 100_000;
 
     private final String name;
@@ -96,7 +90,7 @@ public abstract class Workload {
         return writer.commit();
     }
 
-    /** The table as a CSV file in a cache folder. It is generated only if it is not there yet. */
+    /** The table as a CSV file with a header, in a cache folder. It is generated only if it is not there yet. */
     public final Path csv(String table, Path cache) {
         String folder =
                 name + "-" + BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString();
@@ -118,17 +112,9 @@ public abstract class Workload {
     private void generate(String table, Consumer<Batch> sink) {
         int threads = Runtime.getRuntime().availableProcessors();
         TableDefinition unkeyed = new TableDefinition(table, definition(table).rowType(), List.of());
-        List<Integer> columns =
-                IntStream.range(0, unkeyed.rowType().getFieldCount()).boxed().toList();
         for (List<Chunk> some : Lists.partition(chunks(table), 4 * threads)) {
-            MemoryTable rows = append(MemoryTable.empty(unkeyed, MemoryAccountant.process()), some, threads);
-            Scanner scanner = rows.scan(columns, List.of());
-            for (Split split : rows.splits()) {
-                scanner.open(split);
-                for (Batch batch = scanner.next(); batch != null; batch = scanner.next()) {
-                    sink.accept(batch);
-                }
-            }
+            append(MemoryTable.empty(unkeyed, MemoryAccountant.process()), some, threads)
+                    .forEachBatch(sink);
         }
     }
 

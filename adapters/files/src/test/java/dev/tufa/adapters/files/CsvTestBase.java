@@ -1,0 +1,107 @@
+package dev.tufa.adapters.files;
+
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.tufa.execution.memory.MemoryAccountant;
+import dev.tufa.execution.storage.MemoryTable;
+import dev.tufa.execution.storage.TableDefinition;
+import dev.tufa.execution.storage.UniqueKey;
+import dev.tufa.functions.Types;
+import dev.tufa.functions.Values;
+import dev.tufa.spi.Cancellation;
+import dev.tufa.spi.TufaException;
+import dev.tufa.spi.data.Batch;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Loads text into tables, and shows each row as its values joined by bars. */
+abstract class CsvTestBase {
+    static final MemoryTable ITEMS = table(
+            List.of("id", "name", "price", "sold"),
+            List.of(new UniqueKey("items_pkey", List.of(0))),
+            Types.INTEGER,
+            Types.nullable(Types.TEXT),
+            Types.nullable(Types.decimal(9, 2)),
+            Types.nullable(Types.DATE));
+    static final MemoryTable PEOPLE =
+            table(List.of("first_name", "city"), List.of(), Types.nullable(Types.TEXT), Types.nullable(Types.TEXT));
+    static final MemoryTable NOTES = table(List.of("note"), List.of(), Types.nullable(Types.TEXT));
+
+    @TempDir
+    Path folder;
+
+    static MemoryTable table(List<String> names, List<UniqueKey> keys, RelDataType... types) {
+        RelDataType rowType = Types.FACTORY.createStructType(List.of(types), names);
+        return MemoryTable.empty(new TableDefinition("items", rowType, keys), MemoryAccountant.process());
+    }
+
+    static CsvOptions options(String... namesAndValues) {
+        Map<String, String> options = new HashMap<>();
+        for (int i = 0; i < namesAndValues.length; i += 2) {
+            options.put(namesAndValues[i], namesAndValues[i + 1]);
+        }
+        return CsvOptions.parse(options);
+    }
+
+    Path file(byte[] content) {
+        try {
+            return Files.write(folder.resolve("f.csv"), content);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    Path file(String content) {
+        return file(content.getBytes(StandardCharsets.UTF_8));
+    }
+
+    static MemoryTable load(MemoryTable table, Path file, String... options) {
+        List<Integer> columns =
+                IntStream.range(0, table.rowType().getFieldCount()).boxed().toList();
+        return CsvLoader.load(table, columns, file, options(options), ZoneOffset.UTC, 3, new Cancellation());
+    }
+
+    List<String> read(MemoryTable table, String content, String... options) {
+        return rows(load(table, file(content), options));
+    }
+
+    /** The message of the failure, with the folder left out. */
+    String failure(Executable action) {
+        return assertThrows(TufaException.class, action).getMessage().replace(folder + "/", "");
+    }
+
+    String refusal(MemoryTable table, String content, String... options) {
+        return failure(() -> read(table, content, options));
+    }
+
+    static List<String> rows(MemoryTable table) {
+        List<String> rows = new ArrayList<>();
+        table.forEachBatch(batch -> IntStream.range(0, batch.size).forEach(row -> rows.add(show(table, batch, row))));
+        return rows;
+    }
+
+    private static String show(MemoryTable table, Batch batch, int row) {
+        StringJoiner values = new StringJoiner("|");
+        for (int i = 0; i < batch.columns.length; i++) {
+            Object value = batch.columns[i].get(row);
+            values.add(
+                    value == null
+                            ? "NULL"
+                            : Values.toText(value, table.definition().type(i), ZoneOffset.UTC));
+        }
+        return values.toString();
+    }
+}
