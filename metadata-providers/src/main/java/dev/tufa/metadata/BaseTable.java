@@ -1,9 +1,9 @@
 package dev.tufa.metadata;
 
+import dev.tufa.spi.Cancellation;
 import dev.tufa.spi.statistics.ColumnStatistics;
 import dev.tufa.spi.statistics.RowSample;
 import dev.tufa.spi.statistics.TableStatistics;
-import dev.tufa.spi.table.ColumnFacts;
 import dev.tufa.spi.table.TableSnapshot;
 import java.util.List;
 import java.util.Objects;
@@ -20,11 +20,11 @@ final class BaseTable {
     private final List<ImmutableBitSet> keys;
     private final double rows;
 
-    BaseTable(RelOptTable table, StatisticsStore store) {
+    BaseTable(RelOptTable table, StatisticsStore store, Cancellation cancellation) {
         this.table = table;
         snapshot = table.unwrap(TableSnapshot.class);
         TableStatistics own = table.unwrap(TableStatistics.class);
-        statistics = own != null || snapshot == null ? own : store.of(snapshot);
+        statistics = own != null || snapshot == null ? own : store.of(snapshot, cancellation);
         keys = Objects.requireNonNullElse(table.getKeys(), List.of());
         rows = statistics == null ? table.getRowCount() : statistics.rowCount();
     }
@@ -48,13 +48,12 @@ final class BaseTable {
     }
 
     @Nullable
-    RowSample sample() {
-        return statistics == null ? null : statistics.sample();
+    RowSample sample(ImmutableBitSet columns) {
+        return statistics == null ? null : statistics.sample(columns);
     }
 
-    /** The least and greatest value of a column, where the table knows them without a scan. */
-    ColumnFacts facts(int column) {
-        return snapshot == null ? ColumnFacts.UNKNOWN : snapshot.facts(column);
+    boolean hasKey() {
+        return !keys.isEmpty();
     }
 
     /** Whether no two rows agree on these columns. A key that allows nulls may repeat them, so it does not count. */

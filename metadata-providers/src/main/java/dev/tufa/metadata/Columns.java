@@ -12,6 +12,11 @@ interface Columns {
 
     long fingerprint(int column);
 
+    /** Whether a condition below has narrowed the column's values. */
+    default boolean isRestricted(int column) {
+        return !column(column).allowed().hasEveryValue();
+    }
+
     /** How many rows and values of the column's origin a set of values covers. */
     default Coverage coverage(int column, ValueSet values) {
         ColumnStatistics statistics = valueStatistics(column);

@@ -20,6 +20,8 @@ final class CompositeKeys {
     /** Bounds the pairs to look at where very many relations share their keys. */
     private static final int MAX_PARTNERS = 16;
 
+    private static final double NEARLY_UNIQUE = 0.8;
+
     private final JoinGraph graph;
     private final List<Link> links = new ArrayList<>();
 
@@ -59,19 +61,18 @@ final class CompositeKeys {
         }
         Combinations first = combinations(a, classes);
         Combinations second = combinations(b, classes);
-        double joint;
+        double joint = Math.log(Math.max(first.count(), second.count()));
         if (first.unique() != second.unique()) {
             joint = Math.log(first.unique() ? first.count() : second.count());
-        } else {
-            joint = Math.log(Math.max(first.count(), second.count()));
+        } else if (!first.unique() && !first.mayBeKey() && !second.mayBeKey()) {
             // With no key on either side, neither need contain the other.
-            joint = first.unique() ? joint : (joint + independent) / 2;
+            joint = (joint + independent) / 2;
         }
         return Math.max(0, independent - Math.max(joint, Math.log(widest)));
     }
 
-    /** How many combinations of values a relation's columns draw on, and whether each names one row. */
-    private record Combinations(double count, boolean unique) {}
+    /** How many combinations of values a relation's columns draw on, whether each is sure to name one row, and whether each seems to in a table that declares no key. */
+    private record Combinations(double count, boolean unique, boolean mayBeKey) {}
 
     private Combinations combinations(int relation, List<KeyClass> classes) {
         List<Integer> columns =
@@ -82,14 +83,14 @@ final class CompositeKeys {
         boolean unique = groups >= NEARLY_UNIQUE * estimate.rows();
         // Filters thin the combinations that are present, not those that the other side may name.
         double tableRows = estimate.rows();
+        boolean keyless = true;
         for (int column : columns) {
             Origin origin = graph.columns.origin(column);
             tableRows = Math.max(tableRows, origin == null ? 0 : origin.table().rows());
+            keyless &= origin == null || !origin.table().hasKey();
         }
-        return new Combinations(unique ? tableRows : groups, estimate.isUnique(local));
+        return new Combinations(unique ? tableRows : groups, estimate.isUnique(local), unique && keyless);
     }
-
-    private static final double NEARLY_UNIQUE = 0.95;
 
     private static KeyClass.Member member(KeyClass keys, int relation) {
         return keys.members().stream()

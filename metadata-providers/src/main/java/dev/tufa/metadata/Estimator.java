@@ -1,5 +1,6 @@
 package dev.tufa.metadata;
 
+import dev.tufa.spi.Cancellation;
 import dev.tufa.spi.Evaluator;
 import dev.tufa.spi.rel.ColumnScan;
 import dev.tufa.spi.rel.CommonTable;
@@ -50,16 +51,22 @@ public final class Estimator {
     private final Evaluator evaluator;
     private final List<@Nullable Object> parameters;
     private final @Nullable History history;
+    private final Cancellation cancellation;
     private final ConditionReader reader;
     private final Selectivity selectivity;
     private final IdentityHashMap<RelNode, Estimate> estimates = new IdentityHashMap<>();
 
     public Estimator(StatisticsStore store, Evaluator evaluator) {
-        this(store, evaluator, List.of(), null);
+        this(store, evaluator, List.of(), null, new Cancellation());
     }
 
     private Estimator(
-            StatisticsStore store, Evaluator evaluator, List<@Nullable Object> parameters, @Nullable History history) {
+            StatisticsStore store,
+            Evaluator evaluator,
+            List<@Nullable Object> parameters,
+            @Nullable History history,
+            Cancellation cancellation) {
+        this.cancellation = cancellation;
         this.store = store;
         this.evaluator = evaluator;
         this.parameters = parameters;
@@ -70,12 +77,17 @@ public final class Estimator {
 
     /** An estimator that knows the boxed values of the statement's parameters. */
     public Estimator withParameters(List<@Nullable Object> values) {
-        return new Estimator(store, evaluator, values, history);
+        return new Estimator(store, evaluator, values, history, cancellation);
     }
 
     /** An estimator that prefers the counts of earlier runs. */
     public Estimator withHistory(History counts) {
-        return new Estimator(store, evaluator, parameters, counts.isEmpty() ? null : counts);
+        return new Estimator(store, evaluator, parameters, counts.isEmpty() ? null : counts, cancellation);
+    }
+
+    /** An estimator that stops gathering statistics when the statement is cancelled. */
+    public Estimator withCancellation(Cancellation signal) {
+        return new Estimator(store, evaluator, parameters, history, signal);
     }
 
     public double rows(RelNode node) {
@@ -128,7 +140,7 @@ public final class Estimator {
         JoinedColumns columns =
                 new JoinedColumns(relations.stream().map(this::of).toList(), columnCounts);
         return new JoinModel(
-                this, new JoinGraph(columns, conjuncts.stream().map(this::bound).toList()));
+                this, new JoinGraph(columns, conjuncts.stream().map(this::bound).toList(), evaluator));
     }
 
     /** Makes a cluster's metadata queries answer from this estimator. */
@@ -176,7 +188,7 @@ public final class Estimator {
     private Estimate derive(RelNode node) {
         if (node instanceof TableScan scan) {
             List<Integer> columns = scan instanceof ColumnScan chosen ? chosen.columns() : scan.identity();
-            return new ScanEstimate(new BaseTable(scan.getTable(), store), columns);
+            return new ScanEstimate(new BaseTable(scan.getTable(), store, cancellation), columns);
         } else if (node instanceof Filter filter) {
             RexNode predicate = bound(filter.getCondition());
             return new FilterEstimate(of(filter.getInput()), predicate, reader.read(predicate), selectivity);

@@ -1,8 +1,11 @@
 package dev.tufa.metadata;
 
+import dev.tufa.metadata.gather.Keys;
+import dev.tufa.metadata.gather.SampledGroups;
 import dev.tufa.spi.Evaluator;
+import dev.tufa.spi.statistics.RowSample;
 import java.util.List;
-import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
@@ -12,14 +15,26 @@ import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Estimates the values of an expression from those of the columns that it reads. */
 final class ExpressionValues {
+    private static final double UNKNOWN_VALUES = 1000;
+    private static final int TRIED_ROWS = 256;
+
     private ExpressionValues() {}
 
     static ColumnEstimate of(RexNode expression, Columns input, Evaluator evaluator) {
+        ColumnEstimate most = bound(expression, input);
+        return copied(expression) == null && expression instanceof RexCall call && most.distinct() > 2
+                ? ColumnEstimate.of(
+                        Math.min(most.distinct(), sampled(call, input, evaluator)), most.nullShare(), most.source())
+                : most;
+    }
+
+    /** As if every combination of the operands' values gave another result. */
+    private static ColumnEstimate bound(RexNode expression, Columns input) {
         RexInputRef copied = copied(expression);
         if (copied != null) {
             return input.column(copied.getIndex());
@@ -41,8 +56,8 @@ final class ExpressionValues {
         Source source = Source.DISTINCT_COUNTS;
         List<RexNode> operands = call.getOperands();
         for (int i = 0; i < operands.size(); i++) {
-            if (!RexUtil.isCasePredicate(call, i)) {
-                ColumnEstimate operand = of(operands.get(i), input, evaluator);
+            if (!call.isA(SqlKind.CASE) || !RexUtil.isCasePredicate(call, i)) {
+                ColumnEstimate operand = bound(operands.get(i), input);
                 values =
                         choice ? values + operand.distinct() : Math.min(Estimate.MAX_ROWS, values * operand.distinct());
                 nullShare = Math.max(nullShare, choice ? 0 : operand.nullShare());
@@ -52,7 +67,30 @@ final class ExpressionValues {
         return ColumnEstimate.of(values, nullShare, source);
     }
 
-    private static final double UNKNOWN_VALUES = 1000;
+    /** The values of a function of one column, such as the year of a date, by trying it on some of the column's. */
+    private static double sampled(RexCall call, Columns input, Evaluator evaluator) {
+        ImmutableBitSet read = RelOptUtil.InputFinder.bits(call);
+        Origin origin = read.cardinality() == 1 ? input.origin(read.nth(0)) : null;
+        Evaluator.RowFunction function = origin == null ? null : evaluator.compile(call);
+        RowSample sample =
+                origin == null || function == null ? null : origin.table().sample(ImmutableBitSet.of(origin.column()));
+        if (origin == null || function == null || sample == null) {
+            return Estimate.MAX_ROWS;
+        }
+        SampleFilter allowed = new SampleFilter(origin.table(), evaluator);
+        allowed.add(new Condition.In(read.nth(0), input.column(read.nth(0)).allowed()), input);
+        int[] rows = allowed.passing(sample, 0, Math.min(sample.size(), TRIED_ROWS));
+        long[] keys = new long[rows.length];
+        @Nullable Object[] values = new Object[read.length()];
+        for (int i = 0; i < rows.length; i++) {
+            values[values.length - 1] = sample.column(origin.column()).get(rows[i]);
+            Object result = allowed.tryOn(function, values);
+            keys[i] = result == null ? 0 : Keys.of(result);
+        }
+        return rows.length == 0 || allowed.gaveUp()
+                ? Estimate.MAX_ROWS
+                : SampledGroups.of(keys, keys.length, origin.table().rows());
+    }
 
     /** The column whose boxed values an expression yields unchanged. */
     static @Nullable RexInputRef copied(RexNode expression) {
@@ -60,11 +98,6 @@ final class ExpressionValues {
         if (column == null || column == expression) {
             return column;
         }
-        RelDataType from = column.getType();
-        RelDataType to = expression.getType();
-        boolean same = (SqlTypeUtil.isIntType(from) && SqlTypeUtil.isIntType(to))
-                || SqlTypeUtil.isCharacter(to)
-                || (from.getSqlTypeName() == to.getSqlTypeName() && from.getScale() == to.getScale());
-        return same ? column : null;
+        return Point.sameUnits(column.getType(), expression.getType()) ? column : null;
     }
 }

@@ -1,5 +1,6 @@
 package dev.tufa.metadata;
 
+import dev.tufa.spi.Evaluator;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -24,7 +25,7 @@ final class JoinGraph {
     final List<KeyClass> classes = new ArrayList<>();
     final List<Residual> residuals = new ArrayList<>();
 
-    JoinGraph(JoinedColumns columns, List<RexNode> conjuncts) {
+    JoinGraph(JoinedColumns columns, List<RexNode> conjuncts, Evaluator evaluator) {
         this.columns = columns;
         Map<Integer, List<Integer>> classOf = new TreeMap<>();
         Set<Integer> rejectsNull = new HashSet<>();
@@ -54,7 +55,7 @@ final class JoinGraph {
         }
         classOf.forEach((column, members) -> {
             if (members.get(0).equals(column)) {
-                classes.add(new KeyClass(columns, members, Collections.disjoint(rejectsNull, members)));
+                classes.add(new KeyClass(columns, members, Collections.disjoint(rejectsNull, members), evaluator));
             }
         });
     }

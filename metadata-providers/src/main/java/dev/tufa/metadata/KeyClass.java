@@ -1,5 +1,6 @@
 package dev.tufa.metadata;
 
+import dev.tufa.spi.Evaluator;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -26,7 +27,7 @@ final class KeyClass {
 
     private final double[] logPresent;
 
-    KeyClass(JoinedColumns columns, List<Integer> equated, boolean nullsMatch) {
+    KeyClass(JoinedColumns columns, List<Integer> equated, boolean nullsMatch, Evaluator evaluator) {
         this.columns = columns;
         // A column of which nothing is known most likely refers to the key that it is joined with.
         double keyDomain = 0;
@@ -47,15 +48,19 @@ final class KeyClass {
         members.sort(Comparator.comparingDouble(Member::domain).thenComparingInt(Member::column));
         relations = members.stream().mapToInt(Member::relation).toArray();
         logMatching = members.stream()
-                .mapToDouble(member -> Math.log(matching(member)))
+                .mapToDouble(member -> Math.log(matching(member, evaluator)))
                 .toArray();
         logPresent = members.stream()
                 .mapToDouble(member -> Math.log(member.present()))
                 .toArray();
     }
 
-    private double matching(Member member) {
-        return member.present() / member.domain();
+    private double matching(Member member, Evaluator evaluator) {
+        Member first = members.get(0);
+        Coverage overlap = member == first ? null : KeyOverlap.of(columns, member.column(), first.column(), evaluator);
+        return overlap == null
+                ? member.present() / member.domain()
+                : Math.max(1e-12, overlap.share()) / Math.max(overlap.distinct(), first.domain());
     }
 
     /** In ascending order of their domains. */

@@ -2,6 +2,11 @@ package dev.tufa.metadata;
 
 import dev.tufa.spi.Evaluator;
 import dev.tufa.spi.statistics.ColumnStatistics;
+import dev.tufa.spi.statistics.RowSample;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSubQuery;
@@ -13,6 +18,14 @@ final class Selectivity {
     private static final double PATTERN_GUESS = 0.05;
     private static final double EXISTS_GUESS = 0.5;
 
+    private static final int FIRST_TRIED_ROWS = 256;
+    private static final int MAX_EVALUATED_ROWS = 2048;
+
+    /** So many passing rows tell a share to within an eighth; where they come cheap, to within a sixteenth. */
+    private static final int ENOUGH_HITS = 64;
+
+    private static final int ENOUGH_CHEAP_HITS = 256;
+
     private final Evaluator evaluator;
 
     Selectivity(Evaluator evaluator) {
@@ -20,10 +33,69 @@ final class Selectivity {
     }
 
     Sourced of(Condition condition, Columns input) {
-        return independent(condition, input);
+        Sourced product = Sourced.exact(1);
+        Map<BaseTable, List<Condition>> byTable = new LinkedHashMap<>();
+        for (Condition conjunct : condition.conjuncts()) {
+            BaseTable table = SampleFilter.tableOf(conjunct, input);
+            // A sample does not know what earlier filters have removed.
+            if (table == null || conjunct.columns().anyMatch(column -> input.isRestricted(column))) {
+                product = product.times(independent(conjunct, input, true));
+            } else {
+                byTable.computeIfAbsent(table, key -> new ArrayList<>()).add(conjunct);
+            }
+        }
+        for (Map.Entry<BaseTable, List<Condition>> entry : byTable.entrySet()) {
+            product = product.times(ofOneTable(entry.getKey(), entry.getValue(), input));
+        }
+        return product;
     }
 
-    private Sourced independent(Condition condition, Columns input) {
+    private Sourced ofOneTable(BaseTable table, List<Condition> conjuncts, Columns input) {
+        if (conjuncts.size() == 1 && conjuncts.get(0) instanceof Condition.In in) {
+            return ofValues(in.column(), in.values(), input);
+        }
+        SampleFilter filter = new SampleFilter(table, evaluator);
+        Sourced tried = Sourced.exact(1);
+        Sourced untried = Sourced.exact(1);
+        for (Condition conjunct : conjuncts) {
+            Sourced share = independent(conjunct, input, false);
+            if (filter.add(conjunct, input)) {
+                tried = tried.times(share);
+            } else {
+                untried = untried.times(share);
+            }
+        }
+        RowSample sample = filter.columns().isEmpty() ? null : table.sample(filter.columns());
+        return untried.times(sample == null ? tried : corrected(tried, filter, sample, table.rows()));
+    }
+
+    /** Tries ever more of a sample until enough rows pass, then weighs that against what independence predicts. */
+    private static Sourced corrected(Sourced prior, SampleFilter filter, RowSample sample, double tableRows) {
+        int limit = Math.min(sample.size(), filter.isCheap() ? Integer.MAX_VALUE : MAX_EVALUATED_ROWS);
+        int enough = filter.isCheap() ? ENOUGH_CHEAP_HITS : ENOUGH_HITS;
+        int tried = 0;
+        int hits = 0;
+        while (tried < limit && hits < enough) {
+            int more = Math.min(limit, Math.max(FIRST_TRIED_ROWS, 2 * tried));
+            hits += filter.passing(sample, tried, more).length;
+            tried = more;
+        }
+        if (filter.gaveUp() || tried == 0) {
+            return prior;
+        }
+        if (tried >= tableRows) {
+            return new Sourced((double) hits / tried, Source.SAMPLE);
+        }
+        double expected = prior.value() * tried;
+        boolean agrees = Math.abs(hits - expected) <= 2 * Math.sqrt(expected * (1 - prior.value()));
+        if (agrees && prior.source() != Source.GUESS) {
+            return prior;
+        }
+        return new Sourced(hits > 0 ? (double) hits / tried : prior.value() / (1 + 2 * expected), Source.SAMPLE);
+    }
+
+    /** @param sampled whether the branches of an OR may be tried on samples */
+    private Sourced independent(Condition condition, Columns input, boolean sampled) {
         if (condition instanceof Condition.In in) {
             return ofValues(in.column(), in.values(), input);
         }
@@ -34,13 +106,13 @@ final class Selectivity {
         Sourced product = Sourced.exact(1);
         if (condition instanceof Condition.Any any) {
             for (Condition part : any.parts()) {
-                Sourced share = of(part, input);
+                Sourced share = sampled ? of(part, input) : independent(part, input, false);
                 product = product.times(share.with(1 - share.value()));
             }
             return product.with(1 - product.value());
         }
         for (Condition part : condition.conjuncts()) {
-            product = product.times(independent(part, input));
+            product = product.times(independent(part, input, sampled));
         }
         return product;
     }
@@ -72,10 +144,7 @@ final class Selectivity {
     }
 
     private Sourced guess(RexNode expression, Columns input) {
-        if (!(expression instanceof RexCall call)) {
-            return Sourced.guess(EXISTS_GUESS);
-        }
-        if (call instanceof RexSubQuery) {
+        if (!(expression instanceof RexCall call) || call instanceof RexSubQuery) {
             return Sourced.guess(EXISTS_GUESS);
         }
         return switch (call.getKind()) {

@@ -61,15 +61,6 @@ record ValueSet(RangeSet<Point> ranges, boolean hasNull) {
                 && range.lowerEndpoint().equals(range.upperEndpoint());
     }
 
-    /** The least whole number in a range of numbers. */
-    static double firstWhole(Range<Point> range) {
-        return Math.ceil(least(range));
-    }
-
-    static double lastWhole(Range<Point> range) {
-        return Math.floor(greatest(range));
-    }
-
     static double least(Range<Point> range) {
         if (!range.hasLowerBound()) {
             return Double.NEGATIVE_INFINITY;

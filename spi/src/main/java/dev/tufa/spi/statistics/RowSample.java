@@ -1,13 +1,12 @@
 package dev.tufa.spi.statistics;
 
 import dev.tufa.spi.data.Vector;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.Objects;
 
-/** Some of a table's rows, in an order that makes any prefix a sample too. */
-public interface RowSample {
-    int size();
-
-    /** The values of one of the table's columns, or null if the sample lacks it. Callers change nothing. */
-    @Nullable
-    Vector column(int column);
+/** Some of a table's rows. The vectors are found by the table's column numbers, and nobody changes them. */
+public record RowSample(int size, Map<Integer, Vector> columns) {
+    public Vector column(int column) {
+        return Objects.requireNonNull(columns.get(column));
+    }
 }

@@ -5,10 +5,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntToDoubleFunction;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Statistics held as plain values, such as those read from JSON, with which a query is planned without its data. */
-public record StoredStatistics(double rowCount, Map<Integer, ColumnStatistics> columns, Map<Integer, Vector> sampled)
+public record StoredStatistics(double rowCount, Map<Integer, ColumnStatistics> columns, RowSample sampled)
         implements TableStatistics {
     /** A column with more values than this share of the rows is taken to gain values as the table grows. */
     private static final double GROWING_SHARE = 0.1;
@@ -19,21 +20,8 @@ public record StoredStatistics(double rowCount, Map<Integer, ColumnStatistics> c
     }
 
     @Override
-    public @Nullable RowSample sample() {
-        if (sampled.isEmpty()) {
-            return null;
-        }
-        return new RowSample() {
-            @Override
-            public int size() {
-                return sampled.values().iterator().next().capacity();
-            }
-
-            @Override
-            public @Nullable Vector column(int column) {
-                return sampled.get(column);
-            }
-        };
+    public @Nullable RowSample sample(ImmutableBitSet wanted) {
+        return sampled.size() > 0 && wanted.allMatch(sampled.columns()::containsKey) ? sampled : null;
     }
 
     /**
@@ -44,10 +32,13 @@ public record StoredStatistics(double rowCount, Map<Integer, ColumnStatistics> c
      */
     public StoredStatistics scaled(double factor, IntToDoubleFunction keyGrowth) {
         Map<Integer, ColumnStatistics> grown = new HashMap<>();
+        Map<Integer, Vector> stillTrue = new HashMap<>(sampled.columns());
         columns.forEach((index, old) -> {
             double growth = keyGrowth.applyAsDouble(index);
             boolean newKeys = growth != 1;
-            if (!newKeys && old.distinct() > GROWING_SHARE * rowCount && old.restDistinct() > 0) {
+            if (newKeys) {
+                stillTrue.remove(index);
+            } else if (old.distinct() > GROWING_SHARE * rowCount && old.restDistinct() > 0) {
                 growth = factor;
             }
             grown.put(
@@ -59,6 +50,6 @@ public record StoredStatistics(double rowCount, Map<Integer, ColumnStatistics> c
                             growth == 1 ? old.frequent() : FrequentValues.NONE,
                             newKeys ? List.of() : old.histogram()));
         });
-        return new StoredStatistics(rowCount * factor, grown, sampled);
+        return new StoredStatistics(rowCount * factor, grown, new RowSample(sampled.size(), stillTrue));
     }
 }

@@ -25,8 +25,13 @@ public interface TableStatistics {
         return null;
     }
 
-    /** Rows chosen with equal chances. */
-    default @Nullable RowSample sample() {
+    /** Rows chosen with equal chances, with at least these columns, in an order that makes any prefix a sample too. */
+    default @Nullable RowSample sample(ImmutableBitSet columns) {
+        return null;
+    }
+
+    /** How often a column holds each of some keys, and at least these columns of one row for each. */
+    default @Nullable KeyedSample sample(int column, FrequentValues keys, ImmutableBitSet columns) {
         return null;
     }
 }

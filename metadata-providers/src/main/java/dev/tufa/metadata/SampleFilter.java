@@ -1,0 +1,231 @@
+package dev.tufa.metadata;
+
+import com.google.common.collect.Range;
+import dev.tufa.spi.Evaluator;
+import dev.tufa.spi.data.Layout;
+import dev.tufa.spi.data.Vector;
+import dev.tufa.spi.statistics.RowSample;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/** A condition on one table's columns, made ready to be tried on samples of it. It never raises an error. */
+final class SampleFilter {
+    /** An expression that fails this often is not worth more tries, each of which costs an exception. */
+    private static final int MAX_FAILURES = 16;
+
+    /** Moves the rows that pass to the front of {@code rows[0..count)}, in order, and says how many they are. */
+    private interface Step {
+        int retain(RowSample sample, int[] rows, int count);
+    }
+
+    private final BaseTable table;
+    private final Evaluator evaluator;
+    private final List<Step> cheap = new ArrayList<>();
+    private final List<Step> dear = new ArrayList<>();
+    private ImmutableBitSet columns = ImmutableBitSet.of();
+    private int failures;
+
+    SampleFilter(BaseTable table, Evaluator evaluator) {
+        this.table = table;
+        this.evaluator = evaluator;
+    }
+
+    /** The filter of as many of a selection's conditions as a sample can decide. */
+    static SampleFilter of(Selection selection, Evaluator evaluator) {
+        SampleFilter filter = new SampleFilter(selection.table(), evaluator);
+        for (Selection.Test test : selection.tests()) {
+            test.condition().conjuncts().forEach(conjunct -> filter.add(conjunct, test.columns()));
+        }
+        return filter;
+    }
+
+    /** The one table that all of a condition's columns come from, if there is one. */
+    static @Nullable BaseTable tableOf(Condition condition, Columns input) {
+        BaseTable only = null;
+        for (int column : condition.columns()) {
+            Origin origin = input.origin(column);
+            if (origin == null || (only != null && only != origin.table())) {
+                return null;
+            }
+            only = origin.table();
+        }
+        return only;
+    }
+
+    /** Adds a conjunct, unless a sample of the table cannot decide it. */
+    boolean add(Condition conjunct, Columns input) {
+        Step step = tableOf(conjunct, input) == table ? compile(conjunct, input) : null;
+        if (step != null) {
+            (conjunct instanceof Condition.In ? cheap : dear).add(step);
+            for (int column : conjunct.columns()) {
+                columns = columns.set(inTable(column, input));
+            }
+        }
+        return step != null;
+    }
+
+    /** The table's columns that the filter reads. */
+    ImmutableBitSet columns() {
+        return columns;
+    }
+
+    /** Whether the filter only compares columns with constants. */
+    boolean isCheap() {
+        return dear.isEmpty();
+    }
+
+    /** The rows among {@code [from, to)} of a sample that pass. */
+    int[] passing(RowSample sample, int from, int to) {
+        int[] rows = new int[to - from];
+        for (int i = 0; i < rows.length; i++) {
+            rows[i] = from + i;
+        }
+        return Arrays.copyOf(rows, retain(sample, rows, rows.length));
+    }
+
+    /** Moves the rows that pass to the front, and says how many they are. */
+    int retain(RowSample sample, int[] rows, int count) {
+        return retainAll(dear, sample, rows, retainAll(cheap, sample, rows, count));
+    }
+
+    private static int retainAll(List<Step> steps, RowSample sample, int[] rows, int count) {
+        int left = count;
+        for (Step step : steps) {
+            left = step.retain(sample, rows, left);
+        }
+        return left;
+    }
+
+    private static int retainAny(List<Step> steps, RowSample sample, int[] rows, int count) {
+        BitSet passed = new BitSet();
+        int[] tried = new int[count];
+        for (Step step : steps) {
+            System.arraycopy(rows, 0, tried, 0, count);
+            for (int i = step.retain(sample, tried, count) - 1; i >= 0; i--) {
+                passed.set(tried[i]);
+            }
+        }
+        return retainIf(passed::get, rows, count);
+    }
+
+    private static int retainIf(IntPredicate test, int[] rows, int count) {
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            rows[kept] = rows[i];
+            kept += test.test(rows[i]) ? 1 : 0;
+        }
+        return kept;
+    }
+
+    private @Nullable Step compile(Condition condition, Columns input) {
+        if (condition instanceof Condition.In in) {
+            int column = inTable(in.column(), input);
+            return (sample, rows, count) -> retainIn(in.values(), sample.column(column), rows, count);
+        }
+        if (condition instanceof Condition.Other other) {
+            return compileOther(other, input);
+        }
+        List<Step> steps = new ArrayList<>();
+        for (Condition part : condition instanceof Condition.Any any ? any.parts() : condition.conjuncts()) {
+            Step step = compile(part, input);
+            if (step == null) {
+                return null;
+            }
+            steps.add(step);
+        }
+        return condition instanceof Condition.Any
+                ? (sample, rows, count) -> retainAny(steps, sample, rows, count)
+                : (sample, rows, count) -> retainAll(steps, sample, rows, count);
+    }
+
+    private static int retainIn(ValueSet values, Vector vector, int[] rows, int count) {
+        Set<Range<Point>> ranges = values.ranges().asRanges();
+        if (vector.layout == Layout.LONG && ranges.size() == 1) {
+            Range<Point> range = ranges.iterator().next();
+            long low = (long) Math.ceil(ValueSet.least(range));
+            long high = (long) Math.floor(ValueSet.greatest(range));
+            return retainBetween(vector, low, high, values.hasNull(), rows, count);
+        }
+        // Sampled values repeat, and a hash lookup is cheaper than a search among ranges.
+        Map<Object, Boolean> answers = new HashMap<>();
+        Function<Object, Boolean> lookUp = value -> {
+            Point point = Point.of(value);
+            return point == null ? !ranges.isEmpty() : values.ranges().contains(point);
+        };
+        return retainIf(
+                row -> {
+                    Object value = vector.get(row);
+                    return value == null ? values.hasNull() : answers.computeIfAbsent(value, lookUp);
+                },
+                rows,
+                count);
+    }
+
+    private static int retainBetween(Vector vector, long low, long high, boolean nullPasses, int[] rows, int count) {
+        long[] longs = vector.longs;
+        boolean[] nulls = vector.nulls;
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            int row = rows[i];
+            rows[kept] = row;
+            boolean inside = Math.max(low, longs[row]) == Math.min(high, longs[row]) && low <= high;
+            kept += ((nulls != null && nulls[row]) ? nullPasses : inside) ? 1 : 0;
+        }
+        return kept;
+    }
+
+    private @Nullable Step compileOther(Condition.Other other, Columns input) {
+        Evaluator.RowFunction function = evaluator.compile(other.expression());
+        if (function == null) {
+            return null;
+        }
+        int[] read = other.columns().toArray();
+        int[] inTable =
+                Arrays.stream(read).map(column -> inTable(column, input)).toArray();
+        @Nullable Object[] values = new Object[other.columns().length()];
+        Long wanted = other.negated() ? 0L : 1L;
+        return (sample, rows, count) -> {
+            Vector[] vectors = Arrays.stream(inTable).mapToObj(sample::column).toArray(Vector[]::new);
+            return retainIf(
+                    row -> {
+                        for (int i = 0; i < read.length; i++) {
+                            values[read[i]] = vectors[i].get(row);
+                        }
+                        return wanted.equals(tryOn(function, values));
+                    },
+                    rows,
+                    count);
+        };
+    }
+
+    /** A function's value, or null if it fails. */
+    @Nullable
+    Object tryOn(Evaluator.RowFunction function, @Nullable Object[] values) {
+        try {
+            return failures < MAX_FAILURES ? function.apply(values) : null;
+        } catch (RuntimeException e) {
+            // The query may never reach this row, so the error is not the planner's to raise.
+            failures++;
+            return null;
+        }
+    }
+
+    /** Whether so many rows failed that the counts mean nothing. */
+    boolean gaveUp() {
+        return failures >= MAX_FAILURES;
+    }
+
+    private static int inTable(int column, Columns input) {
+        return Objects.requireNonNull(input.origin(column)).column();
+    }
+}

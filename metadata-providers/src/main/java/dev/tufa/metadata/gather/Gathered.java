@@ -1,0 +1,184 @@
+package dev.tufa.metadata.gather;
+
+import com.google.common.base.Suppliers;
+import dev.tufa.spi.Cancellation;
+import dev.tufa.spi.data.Layout;
+import dev.tufa.spi.data.Vector;
+import dev.tufa.spi.statistics.ColumnStatistics;
+import dev.tufa.spi.statistics.FrequentValues;
+import dev.tufa.spi.statistics.KeyedSample;
+import dev.tufa.spi.statistics.RowSample;
+import dev.tufa.spi.statistics.TableStatistics;
+import dev.tufa.spi.table.TableSnapshot;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.apache.calcite.avatica.util.ByteString;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What has been learnt about one table since it last changed much. Each part is gathered when a statement first asks
+ * for it, from that statement's snapshot; none is kept, so a dropped table's memory is free at once. Threads may share
+ * this: two that gather the same part at once get the same.
+ */
+public final class Gathered {
+    private static final int SAMPLE_ROWS = 8192;
+    private static final int WIDTH_SAMPLE_ROWS = 64;
+
+    /** Values wider than this on average, such as documents, would make samples too large to keep. */
+    private static final double MAX_WIDTH = 1024;
+
+    private static final int MAX_COLUMN_GROUPS = 256;
+    private static final int MAX_KEY_LISTS = 64;
+    private static final double OTHER_OBJECT_BYTES = 16;
+
+    private record KeyList(int column, FrequentValues keys) {}
+
+    private final Map<Integer, ColumnStatistics> columns = new ConcurrentHashMap<>();
+    private final Map<Integer, Double> widths = new ConcurrentHashMap<>();
+    private final Map<ImmutableBitSet, Double> groups = new ConcurrentHashMap<>();
+    private final Map<KeyList, KeyedRows> keyed = new ConcurrentHashMap<>();
+    private volatile @Nullable ChosenRows uniform;
+
+    /** The statistics as one statement sees them. */
+    public TableStatistics over(TableSnapshot table, Cancellation cancellation) {
+        return new View(table, cancellation);
+    }
+
+    private static <K, V> V remember(Map<K, V> known, int limit, K key, Supplier<V> gather) {
+        V value = known.get(key);
+        if (value == null) {
+            value = gather.get();
+            if (known.size() >= limit) {
+                known.clear();
+            }
+            value = Objects.requireNonNullElse(known.putIfAbsent(key, value), value);
+        }
+        return value;
+    }
+
+    private final class View implements TableStatistics {
+        private final TableSnapshot table;
+        private final Supplier<TableReader> reader;
+
+        View(TableSnapshot table, Cancellation cancellation) {
+            this.table = table;
+            reader = Suppliers.memoize(() -> new TableReader(table, cancellation));
+        }
+
+        @Override
+        public double rowCount() {
+            return (double) table.rowCount();
+        }
+
+        @Override
+        public @Nullable ColumnStatistics column(int column) {
+            return width(column) > MAX_WIDTH
+                    ? null
+                    : remember(columns, Integer.MAX_VALUE, column, () -> summarise(column));
+        }
+
+        private ColumnStatistics summarise(int column) {
+            ImmutableBitSet alone = ImmutableBitSet.of(column);
+            TableReader rows = reader.get();
+            ValueCounter counter = table.keys().contains(alone)
+                    ? null
+                    : rows
+                            .scan(
+                                    column,
+                                    () -> new ValueCounter(rows.layout(column), rows.rows()),
+                                    (state, vector, size, firstRow) -> state.add(vector, size))
+                            .stream()
+                            .reduce(ValueCounter::merge)
+                            .orElseThrow();
+            return ColumnSummary.of(
+                    counter,
+                    uniform(alone).column(column),
+                    table.facts(column),
+                    type(column),
+                    rows.rows(),
+                    width(column));
+        }
+
+        private RelDataType type(int column) {
+            return table.rowType().getFieldList().get(column).getType();
+        }
+
+        @Override
+        public Double width(int column) {
+            return remember(widths, Integer.MAX_VALUE, column, () -> {
+                if (Layout.of(type(column)) != Layout.OBJECT) {
+                    return (double) Long.BYTES;
+                }
+                Vector values = ChosenRows.uniform(table.version(), table.rowCount(), WIDTH_SAMPLE_ROWS)
+                        .read(ImmutableBitSet.of(column), reader)
+                        .column(column);
+                return IntStream.range(0, values.capacity())
+                        .mapToDouble(row -> bytes(values.get(row)))
+                        .average()
+                        .orElse(0);
+            });
+        }
+
+        @Override
+        public @Nullable Double groups(ImmutableBitSet group) {
+            return tooWide(group)
+                    ? null
+                    : remember(
+                            groups,
+                            MAX_COLUMN_GROUPS,
+                            group,
+                            () -> SampledGroups.of(uniform(group), group, rowCount()));
+        }
+
+        @Override
+        public @Nullable RowSample sample(ImmutableBitSet wanted) {
+            return tooWide(wanted) ? null : uniform(wanted);
+        }
+
+        private boolean tooWide(ImmutableBitSet wanted) {
+            return wanted.anyMatch(column -> width(column) > MAX_WIDTH);
+        }
+
+        private RowSample uniform(ImmutableBitSet wanted) {
+            ChosenRows rows = uniform;
+            if (rows == null || !rows.serves(wanted, table.version())) {
+                rows = ChosenRows.uniform(table.version(), table.rowCount(), SAMPLE_ROWS);
+                uniform = rows;
+            }
+            return rows.read(wanted, reader);
+        }
+
+        @Override
+        public @Nullable KeyedSample sample(int column, FrequentValues keys, ImmutableBitSet wanted) {
+            if (tooWide(wanted)) {
+                return null;
+            }
+            KeyList list = new KeyList(column, keys);
+            KeyedRows found = keyed.get(list);
+            if (found == null || !found.rows().serves(wanted, table.version())) {
+                found = KeyedRows.find(reader.get(), table.version(), column, keys.values());
+                if (keyed.size() >= MAX_KEY_LISTS) {
+                    keyed.clear();
+                }
+                keyed.put(list, found);
+            }
+            return new KeyedSample(found.counts(), found.rows().read(wanted, reader));
+        }
+    }
+
+    private static double bytes(@Nullable Object value) {
+        if (value instanceof List<?> elements) {
+            return elements.stream().mapToDouble(Gathered::bytes).sum();
+        }
+        if (value instanceof ByteString bytes) {
+            return bytes.length();
+        }
+        return value instanceof String text ? text.length() : value == null ? 0 : OTHER_OBJECT_BYTES;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.tufa.metadata.gather;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The exact counts of some keys in one column, and a row for each. */
+record KeyedRows(long[] counts, ChosenRows rows) {
+    /** For each key its count, and among its rows the one whose number hashes least. */
+    private static final class Tally {
+        final Keys reader = new Keys();
+        final long[] counts;
+        final long[] hashes;
+        final long[] rows;
+
+        Tally(int keys) {
+            counts = new long[keys];
+            hashes = new long[keys];
+            rows = new long[keys];
+        }
+
+        void add(int key, long count, long row, long hash) {
+            if (count > 0 && (counts[key] == 0 || hash < hashes[key])) {
+                hashes[key] = hash;
+                rows[key] = row;
+            }
+            counts[key] += count;
+        }
+    }
+
+    static KeyedRows find(TableReader table, long version, int column, List<Object> wanted) {
+        KeyIndex index = new KeyIndex(wanted.size());
+        int[] numbers =
+                wanted.stream().mapToInt(value -> index.add(Keys.of(value))).toArray();
+        List<Tally> stripes = table.scan(column, () -> new Tally(index.size()), (tally, vector, size, firstRow) -> {
+            long[] keys = tally.reader.of(vector, size);
+            for (int row = 0; row < size; row++) {
+                int key = index.find(keys[row]);
+                if (key >= 0 && !vector.isNull(row)) {
+                    tally.add(key, 1, firstRow + row, Keys.mix(firstRow + row));
+                }
+            }
+        });
+        Tally total = new Tally(wanted.size());
+        for (int i = 0, seen = 0; i < numbers.length; i++) {
+            // Of two values with one hash, the first takes the rows.
+            if (numbers[i] == seen) {
+                for (Tally stripe : stripes) {
+                    total.add(i, stripe.counts[seen], stripe.rows[seen], stripe.hashes[seen]);
+                }
+                seen++;
+            }
+        }
+        long[] rows = IntStream.range(0, wanted.size())
+                .filter(i -> total.counts[i] > 0)
+                .mapToLong(i -> total.rows[i])
+                .toArray();
+        return new KeyedRows(total.counts, ChosenRows.of(version, rows));
+    }
+}

@@ -1,0 +1,34 @@
+package dev.tufa.metadata.gather;
+
+import dev.tufa.spi.data.Vector;
+import dev.tufa.spi.statistics.RowSample;
+import java.util.Arrays;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** Estimates how many different values a table holds from those in a sample. */
+public final class SampledGroups {
+    private SampledGroups() {}
+
+    static double of(RowSample sample, ImmutableBitSet columns, double tableRows) {
+        long[] combined = new long[sample.size()];
+        for (int column : columns) {
+            Vector vector = sample.column(column);
+            long[] keys = new Keys().of(vector, sample.size());
+            for (int row = 0; row < combined.length; row++) {
+                combined[row] = Keys.mix(combined[row]) + (vector.isNull(row) ? Long.MIN_VALUE : keys[row]);
+            }
+        }
+        return of(combined, combined.length, tableRows);
+    }
+
+    /** Haas and Stokes's estimator: the more of the sampled values that turn up only once, the more are unseen. */
+    public static double of(long[] keys, int size, double tableRows) {
+        KeyIndex index = new KeyIndex(size);
+        int[] counts = new int[size];
+        for (int row = 0; row < size; row++) {
+            counts[index.add(keys[row])]++;
+        }
+        double once = (double) Arrays.stream(counts).filter(count -> count == 1).count();
+        return size == 0 ? 0 : (double) index.size() * size / (size - once + once * size / Math.max(size, tableRows));
+    }
+}

@@ -1,0 +1,149 @@
+package dev.tufa.metadata.gather;
+
+import com.dynatrace.hash4j.distinctcount.UltraLogLog;
+import dev.tufa.spi.data.Layout;
+import dev.tufa.spi.data.Vector;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts a column's values in bounded memory. Counts are exact until the table of counters is full. Then the rarer half
+ * is dropped, new values are let in ever more seldom, and a sketch counts the distinct ones: a frequent value soon gets
+ * in and stays, so its count falls only a little short.
+ */
+final class ValueCounter {
+    private static final int MAX_COUNTERS = 1 << 16;
+    private static final int RAREST_ADMISSION = 32;
+
+    /** 16 KB, for a standard error of 0.6%. */
+    private static final int SKETCH_PRECISION = 14;
+
+    private final Layout layout;
+    private final Keys reader = new Keys();
+    private final KeyIndex index;
+    private final long[] counts;
+
+    /** The values that their keys do not tell. */
+    private final @Nullable Object[] values;
+
+    private @Nullable UltraLogLog sketch;
+    private long nulls;
+    private int admission = 1;
+    private int misses;
+
+    ValueCounter(Layout layout, long rows) {
+        this.layout = layout;
+        int capacity = (int) Math.min(MAX_COUNTERS, rows + 1);
+        index = new KeyIndex(capacity);
+        counts = new long[capacity];
+        values = new Object[layout == Layout.LONG || layout == Layout.DOUBLE ? 0 : capacity];
+    }
+
+    void add(Vector vector, int size) {
+        long[] keys = reader.of(vector, size);
+        for (int row = 0; row < size; row++) {
+            if (vector.isNull(row)) {
+                nulls++;
+                continue;
+            }
+            int known = index.find(keys[row]);
+            if (known >= 0) {
+                counts[known]++;
+                continue;
+            }
+            if (sketch != null) {
+                sketch.add(Keys.mix(keys[row]));
+            }
+            if (++misses >= admission) {
+                misses = 0;
+                admit(keys[row], 1, values.length == 0 ? null : vector.get(row));
+            }
+        }
+    }
+
+    /** Adds the counts of other rows of the column. */
+    ValueCounter merge(ValueCounter other) {
+        nulls += other.nulls;
+        if (other.sketch != null) {
+            sketch().add(other.sketch);
+        }
+        for (int i = 0; i < other.size(); i++) {
+            long key = other.index.key(i);
+            int known = index.find(key);
+            if (known >= 0) {
+                counts[known] += other.counts[i];
+                continue;
+            }
+            if (sketch != null) {
+                sketch.add(Keys.mix(key));
+            }
+            admit(key, other.counts[i], values.length == 0 ? null : other.values[i]);
+        }
+        return this;
+    }
+
+    private void admit(long key, long count, @Nullable Object value) {
+        put(key, count, value);
+        if (size() == counts.length) {
+            dropRarerHalf();
+        }
+    }
+
+    private void put(long key, long count, @Nullable Object value) {
+        int number = index.add(key);
+        counts[number] = count;
+        if (value != null) {
+            values[number] = value;
+        }
+    }
+
+    private void dropRarerHalf() {
+        sketch();
+        admission = Math.min(RAREST_ADMISSION, admission * 4);
+        long[] sorted = counts.clone();
+        Arrays.sort(sorted);
+        long median = sorted[sorted.length / 2];
+        index.clear();
+        for (int i = 0; i < counts.length; i++) {
+            if (counts[i] > median) {
+                put(index.key(i), counts[i], values.length == 0 ? null : values[i]);
+            }
+        }
+    }
+
+    private UltraLogLog sketch() {
+        if (sketch == null) {
+            sketch = UltraLogLog.create(SKETCH_PRECISION);
+            for (int i = 0; i < size(); i++) {
+                sketch.add(Keys.mix(index.key(i)));
+            }
+        }
+        return sketch;
+    }
+
+    long nulls() {
+        return nulls;
+    }
+
+    double distinct() {
+        return sketch == null ? size() : Math.max(size(), Math.rint(sketch.getDistinctCountEstimate()));
+    }
+
+    /** How many values have a counter. */
+    int size() {
+        return index.size();
+    }
+
+    long count(int counter) {
+        return counts[counter];
+    }
+
+    Object value(int counter) {
+        return switch (layout) {
+            case LONG -> Long.valueOf(index.key(counter));
+            case DOUBLE -> Double.valueOf(Double.longBitsToDouble(index.key(counter)));
+            case WIDE, OBJECT -> Objects.requireNonNull(values[counter]);
+        };
+    }
+}
