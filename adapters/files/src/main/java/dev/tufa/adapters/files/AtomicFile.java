@@ -30,6 +30,7 @@ final class AtomicFile {
             }
             Path target = exists ? file.toRealPath() : file;
             Path draft = target.resolveSibling(".tufa-" + UUID.randomUUID() + ".tmp");
+            draft.toFile().deleteOnExit();
             try {
                 writeDraft(draft, target, content);
                 if (overwrite) {

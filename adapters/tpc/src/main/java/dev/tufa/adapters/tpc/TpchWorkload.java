@@ -14,12 +14,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 
 /** TPC-H, from Trino's port of its generator. */
 public final class TpchWorkload extends Workload {
     private static final int QUERIES = 22;
+    private static final int SUPPLIERS = 10_000;
+    private static final int PARTS = 200_000;
     private static final double CENTS = 100;
 
     /** Just under a segment, with room for the chance in the number of an order's lines. */
@@ -45,7 +48,18 @@ public final class TpchWorkload extends Workload {
             case "lineitem" -> List.of(0, 3);
             default -> List.of(0);
         };
-        return new TableDefinition(table, row.build(), List.of(new UniqueKey(table + "_pkey", key)));
+        boolean keyed = !(table.equals("partsupp") && repeatsSuppliers());
+        return new TableDefinition(
+                table, row.build(), keyed ? List.of(new UniqueKey(table + "_pkey", key)) : List.of());
+    }
+
+    /** A part's four suppliers are some stride apart, and at a few tiny scales the stride comes back to the first. */
+    private boolean repeatsSuppliers() {
+        long suppliers = (long) (SUPPLIERS * scale);
+        long parts = (long) (PARTS * scale);
+        return LongStream.rangeClosed(0, (parts - 1) / suppliers)
+                .map(round -> suppliers / 4 + round)
+                .anyMatch(stride -> 2 * stride % suppliers == 0 || 3 * stride % suppliers == 0);
     }
 
     private static RelDataType type(TpchColumn<?> column) {
@@ -62,9 +76,9 @@ public final class TpchWorkload extends Workload {
     @Override
     List<Chunk> chunks(String table) {
         double rowsAtScaleOne = switch (table) {
-            case "supplier" -> 10_000;
+            case "supplier" -> SUPPLIERS;
             case "customer" -> 150_000;
-            case "part" -> 200_000;
+            case "part" -> PARTS;
             case "partsupp" -> 800_000;
             case "orders" -> 1_500_000;
             case "lineitem" -> 6_000_000;

@@ -31,14 +31,15 @@ import org.apache.calcite.rel.type.RelDataTypeField;
 
 /** A TPC benchmark at one scale: its tables, their generated rows, and its queries. */
 public abstract class Workload {
+    private static final double MIN_SCALE = 0.001;
     private static final double MAX_SCALE = 100_000;
 
     private final String name;
     final double scale;
 
     Workload(String name, double scale) {
-        if (!(scale > 0 && scale <= MAX_SCALE)) {
-            throw new TufaException(SqlState.INVALID_PARAMETER_VALUE, "the scale must be above 0 and at most 100000");
+        if (!(scale >= MIN_SCALE && scale <= MAX_SCALE)) {
+            throw new TufaException(SqlState.INVALID_PARAMETER_VALUE, "the scale must be from 0.001 to 100000");
         }
         this.name = name;
         this.scale = scale;

@@ -35,6 +35,16 @@ class WorkloadTest {
     }
 
     @Test
+    void declaresPartsuppsKeyOnlyAtScalesWhereItHolds() {
+        for (int thousandths = 1; thousandths <= 25; thousandths++) {
+            Workload tiny = new TpchWorkload(thousandths / 1000.0);
+            MemoryTable empty = MemoryTable.empty(tiny.definition("partsupp"), MemoryAccountant.process());
+            assertThat(tiny.load(empty, 1, rows -> {}).rowCount(), is(800L * thousandths));
+        }
+        assertThat(tpch.definition("partsupp").keys(), hasSize(1));
+    }
+
+    @Test
     void writesDdl() {
         assertThat(
                 tpch.ddl("region"),
