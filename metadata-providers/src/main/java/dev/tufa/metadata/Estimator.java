@@ -140,7 +140,10 @@ public final class Estimator {
         JoinedColumns columns =
                 new JoinedColumns(relations.stream().map(this::of).toList(), columnCounts);
         return new JoinModel(
-                this, new JoinGraph(columns, conjuncts.stream().map(this::bound).toList(), evaluator));
+                this,
+                new JoinGraph(columns, conjuncts.stream().map(this::bound).toList(), evaluator),
+                evaluator,
+                history);
     }
 
     /** Makes a cluster's metadata queries answer from this estimator. */

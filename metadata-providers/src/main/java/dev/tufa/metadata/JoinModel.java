@@ -1,11 +1,15 @@
 package dev.tufa.metadata;
 
+import com.google.common.base.Suppliers;
+import dev.tufa.spi.Evaluator;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of the inner join of any subset of some relations, as numbers. The answer depends on the subset alone, never
@@ -29,7 +33,12 @@ public final class JoinModel {
 
     private long calls;
 
-    JoinModel(Estimator estimator, JoinGraph graph) {
+    /** Made on first use, as a model that is only asked for shares of matching rows needs neither. */
+    private final Supplier<SkewModel> skew;
+
+    private final Supplier<LearntJoins> learnt;
+
+    JoinModel(Estimator estimator, JoinGraph graph, Evaluator evaluator, @Nullable History history) {
         this.estimator = estimator;
         this.graph = graph;
         compositeKeys = new CompositeKeys(graph);
@@ -49,6 +58,8 @@ public final class JoinModel {
                         .toArray());
         residualsOf = byRelation(graph.residuals, residual -> new int[] {residual.relations()[0]});
         countedIn = new long[graph.classes.size()];
+        skew = Suppliers.memoize(() -> new SkewModel(graph, evaluator));
+        learnt = Suppliers.memoize(() -> new LearntJoins(graph, history, this::logRows));
     }
 
     private <T> int[][] byRelation(List<T> items, Function<T, int[]> relations) {
@@ -69,10 +80,17 @@ public final class JoinModel {
 
     /** The rows of a subset, connected or not: at least 1, and finite. */
     public double rows(BitSet set) {
-        return Math.max(1, Math.min(Estimate.MAX_ROWS, Math.exp(logRows(set))));
+        return Math.max(
+                1,
+                Math.min(Estimate.MAX_ROWS, Math.exp(logRows(set) + learnt.get().logFactor(set))));
     }
 
     private double logRows(BitSet set) {
+        return logEvenRows(set) + skew.get().logFactor(set);
+    }
+
+    /** As if each column's values were equally frequent. */
+    private double logEvenRows(BitSet set) {
         double sum = compositeKeys.logFactor(set);
         calls++;
         for (int relation = set.nextSetBit(0); relation >= 0; relation = set.nextSetBit(relation + 1)) {
@@ -99,6 +117,9 @@ public final class JoinModel {
     }
 
     Sourced size(BitSet set) {
+        if (learnt.get().knows(set)) {
+            return new Sourced(rows(set), Source.HISTORY);
+        }
         Source source = Source.EXACT;
         for (int relation = set.nextSetBit(0); relation >= 0; relation = set.nextSetBit(relation + 1)) {
             for (int keys : classesOf[relation]) {
@@ -109,6 +130,9 @@ public final class JoinModel {
                     source = source.weakest(residualShares[residual].source());
                 }
             }
+        }
+        if (source != Source.GUESS && skew.get().follows(set)) {
+            source = Source.SKEW;
         }
         return new Sourced(rows(set), source == Source.EXACT ? Source.KEYS : source);
     }
@@ -132,7 +156,7 @@ public final class JoinModel {
             }
         }
         double residualShare = Math.exp(Arrays.stream(logResidualShares).sum());
-        double keyMatches = Math.exp(logRows(BitSet.valueOf(new long[] {3})) - logRows[side]) / residualShare;
+        double keyMatches = Math.exp(logEvenRows(BitSet.valueOf(new long[] {3})) - logRows[side]) / residualShare;
         double matchesIfAny = Math.max(1, other.rows() / other.groups(otherKeys.build()));
         return Math.min(present, keyMatches / matchesIfAny) * Draws.anyOf(matchesIfAny, residualShare);
     }

@@ -1,5 +1,6 @@
 package dev.tufa.metadata;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
 import dev.tufa.spi.Evaluator;
 import dev.tufa.spi.data.Layout;
@@ -33,6 +34,7 @@ final class SampleFilter {
     private final List<Step> cheap = new ArrayList<>();
     private final List<Step> dear = new ArrayList<>();
     private ImmutableBitSet columns = ImmutableBitSet.of();
+    private boolean complete = true;
     private int failures;
 
     SampleFilter(BaseTable table, Evaluator evaluator) {
@@ -44,7 +46,9 @@ final class SampleFilter {
     static SampleFilter of(Selection selection, Evaluator evaluator) {
         SampleFilter filter = new SampleFilter(selection.table(), evaluator);
         for (Selection.Test test : selection.tests()) {
-            test.condition().conjuncts().forEach(conjunct -> filter.add(conjunct, test.columns()));
+            for (Condition conjunct : test.condition().conjuncts()) {
+                filter.add(conjunct, test.columns());
+            }
         }
         return filter;
     }
@@ -65,13 +69,22 @@ final class SampleFilter {
     /** Adds a conjunct, unless a sample of the table cannot decide it. */
     boolean add(Condition conjunct, Columns input) {
         Step step = tableOf(conjunct, input) == table ? compile(conjunct, input) : null;
-        if (step != null) {
-            (conjunct instanceof Condition.In ? cheap : dear).add(step);
-            for (int column : conjunct.columns()) {
-                columns = columns.set(inTable(column, input));
-            }
+        ImmutableBitSet read = step == null
+                ? columns
+                : columns.union(ImmutableBitSet.of(
+                        Lists.transform(conjunct.columns().asList(), column -> inTable(column, input))));
+        if (step == null || table.sample(read) == null) {
+            complete = false;
+            return false;
         }
-        return step != null;
+        (conjunct instanceof Condition.In ? cheap : dear).add(step);
+        columns = read;
+        return true;
+    }
+
+    /** Whether every conjunct that was offered could be added. */
+    boolean isComplete() {
+        return complete;
     }
 
     /** The table's columns that the filter reads. */

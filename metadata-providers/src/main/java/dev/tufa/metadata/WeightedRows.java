@@ -1,0 +1,179 @@
+package dev.tufa.metadata;
+
+import dev.tufa.spi.statistics.RowSample;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A weighted sample of one filtered table: its uniform sample, and a row for each frequent key of each joined column.
+ * A row counts only in the part that was likeliest to pick it, weighted by the inverse of that chance, so sums over the
+ * sample are unbiased, and the rows that frequent keys refer to count exactly once.
+ */
+final class WeightedRows {
+    /** A key's own rows are weighed against this many rows' worth of the mean. */
+    private static final double PRIOR_ROWS = 1;
+
+    /** With fewer passing rows than this, a sample says nothing of which rows pass. */
+    private static final int LEAST_HITS = 8;
+
+    private static final int UNIFORM = -1;
+
+    /** The joined columns. Sums are by the key of the first. */
+    private final List<KeyCounts> joined;
+
+    private final double uniformChance;
+
+    /** By joined column and row, the slot of the row's key. */
+    private final int[][] slots;
+
+    /** By row, how many unsampled rows it stands for. */
+    private final double[] others;
+
+    /** By row, its chance of passing the filter: mostly 0 or 1. */
+    private final double[] passes;
+
+    /** By slot of the first column: its sampled rows, those of them that stand for others, and for how many. */
+    private final int[] sampled;
+
+    private final int[] witnesses;
+    private final double[] witnessed;
+    private int size;
+
+    WeightedRows(
+            List<KeyCounts> joined, RowSample uniform, SampleFilter filter, double tableRows, double filteredRows) {
+        this.joined = joined;
+        uniformChance = Math.min(1, uniform.size() / Math.max(1, tableRows));
+        int capacity = uniform.size()
+                + joined.stream().mapToInt(column -> column.keys.tail()).sum();
+        slots = new int[joined.size()][capacity];
+        others = new double[capacity];
+        passes = new double[capacity];
+        sampled = new int[joined.get(0).keys.slots()];
+        witnesses = new int[sampled.length];
+        witnessed = new double[sampled.length];
+        add(UNIFORM, uniform, IntStream.range(0, uniform.size()).toArray(), filter);
+        for (int column = 0; column < joined.size(); column++) {
+            for (KeyCounts.Part part : joined.get(column).parts) {
+                add(column, part.sample(), part.rows(), filter);
+            }
+        }
+        fitTo(filteredRows, filter.isComplete());
+        dropFailing();
+    }
+
+    private void add(int picker, RowSample sample, int[] rows, SampleFilter filter) {
+        int[][] found = new int[joined.size()][];
+        Arrays.setAll(found, i -> joined.get(i).keys.slotsOf(sample.column(joined.get(i).column), sample.size()));
+        double[][] chances = joined.stream().map(column -> column.chances).toArray(double[][]::new);
+        int[] placeOf = new int[sample.size()];
+        int[] kept = new int[rows.length];
+        int count = 0;
+        for (int row : rows) {
+            int likeliest = UNIFORM;
+            double chance = uniformChance;
+            for (int column = 0; column < found.length; column++) {
+                int slot = found[column][row];
+                slots[column][size] = slot;
+                if (chances[column][slot] > chance) {
+                    chance = chances[column][slot];
+                    likeliest = column;
+                }
+            }
+            if (likeliest == picker) {
+                int slot = found[0][row];
+                others[size] = 1 / chance - 1;
+                sampled[slot]++;
+                witnesses[slot] += chance < 1 ? 1 : 0;
+                witnessed[slot] += others[size];
+                kept[count++] = row;
+                placeOf[row] = size++;
+            }
+        }
+        for (int i = filter.retain(sample, kept, count) - 1; i >= 0; i--) {
+            passes[placeOf[kept[i]]] = 1;
+        }
+    }
+
+    /** Makes the sample agree with the relation's own estimate, which may know more: histograms, history. */
+    private void fitTo(double filteredRows, boolean decided) {
+        double certain = 0;
+        double inferred = 0;
+        double uncertain = 0;
+        int hits = 0;
+        for (int row = 0; row < size; row++) {
+            if (decided && others[row] == 0) {
+                certain += passes[row];
+            } else {
+                inferred += passes[row] * (1 + others[row]);
+                uncertain += 1 + others[row];
+                hits += (int) passes[row];
+            }
+        }
+        if (decided && hits >= LEAST_HITS) {
+            return;
+        }
+        double missing = Math.max(0, filteredRows - certain);
+        for (int row = 0; row < size; row++) {
+            if (!decided || others[row] > 0) {
+                passes[row] = hits < LEAST_HITS ? missing / uncertain : passes[row] * missing / inferred;
+            }
+        }
+    }
+
+    private void dropFailing() {
+        int kept = 0;
+        for (int row = 0; row < size; row++) {
+            for (int[] column : slots) {
+                column[kept] = column[row];
+            }
+            others[kept] = others[row];
+            passes[kept] = passes[row];
+            kept += passes[row] > 0 ? 1 : 0;
+        }
+        size = kept;
+    }
+
+    /**
+     * By slot of the first joined column, the rows of the filtered table once joined on the other columns.
+     *
+     * @param fanouts by joined column and slot, how many rows one row with that key joins; null where nothing is joined
+     */
+    double[] sum(double[] @Nullable [] fanouts) {
+        double[] values = Arrays.copyOf(passes, size);
+        for (int column = 1; column < slots.length; column++) {
+            double[] fanout = fanouts[column];
+            for (int row = 0; fanout != null && row < size; row++) {
+                values[row] *= fanout[slots[column][row]];
+            }
+        }
+        double[] sums = new double[sampled.length];
+        double[] evidence = new double[sampled.length];
+        for (int row = 0; row < size; row++) {
+            sums[slots[0][row]] += values[row];
+            evidence[slots[0][row]] += values[row] * others[row];
+        }
+        KeyCounts first = joined.get(0);
+        double mean = mean(evidence, evidence.length);
+        double frequentMean = mean(evidence, first.keys.tail());
+        for (int slot = 0; slot < sums.length; slot++) {
+            double prior = slot < first.keys.tail() ? frequentMean : mean;
+            double own = witnesses[slot] == 0 ? prior : evidence[slot] / witnessed[slot];
+            double trust = first.restricted ? 1 : witnesses[slot] / (witnesses[slot] + PRIOR_ROWS);
+            sums[slot] += Math.max(0, first.counts[slot] - sampled[slot]) * (prior + trust * (own - prior));
+        }
+        return sums;
+    }
+
+    /** The mean value of the unsampled rows in the first slots, or in all if those have no witness. */
+    private double mean(double[] evidence, int firstSlots) {
+        double total = 0;
+        double rows = 0;
+        for (int slot = 0; slot < firstSlots; slot++) {
+            total += evidence[slot];
+            rows += witnessed[slot];
+        }
+        return rows > 0 ? total / rows : firstSlots < evidence.length ? mean(evidence, evidence.length) : 0;
+    }
+}
