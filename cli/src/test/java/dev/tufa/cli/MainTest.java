@@ -102,7 +102,7 @@ class MainTest {
 
     @Test
     void showsOneTpchQueryWithItsPlanAndAnswer() {
-        Outcome outcome = tufa("tpch", "--scale", "0.001", "--query", "6");
+        Outcome outcome = tufa("tpch", "--scale", "0.01", "--query", "6");
         assertThat(outcome.err, containsString("lineitem"));
         assertThat(outcome.out, allOf(containsString("l_discount"), containsString("Scan"), containsString("(1 row)")));
     }

@@ -1,7 +1,9 @@
 package dev.tufa.conformance;
 
 import static org.hamcrest.MatcherAssert.assertThat;
+import static org.hamcrest.Matchers.is;
 import static org.hamcrest.Matchers.nullValue;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -28,7 +30,7 @@ class TpcAnswersTest {
             List.of(System.getProperty("only", "all").split(","));
 
     private final Workload tpch = new TpchWorkload(scale(0.01));
-    private final Workload tpcds = new TpcdsWorkload(scale(0.02));
+    private final Workload tpcds = new TpcdsWorkload(scale(0.01));
 
     @TestFactory
     Stream<DynamicTest> tpch() throws IOException, SQLException {
@@ -69,12 +71,20 @@ class TpcAnswersTest {
 
         Stream<DynamicTest> tests = queries.keySet().stream()
                 .filter(number -> CHOSEN.contains("all") || CHOSEN.contains(number))
-                .map(number -> dynamicTest("Q" + number, () -> {
-                    String sql = queries.get(number);
-                    assertThat(
-                            new Judge(tufa, duckDb).check(sql, Answer.of(tufa, sql), Answer.of(duckDb, sql)),
-                            nullValue());
-                }));
+                .map(number -> dynamicTest("Q" + number, () -> compare(queries.get(number), tufa, duckDb)));
         return tests.onClose(() -> Connections.close(tufa)).onClose(() -> Connections.close(duckDb));
+    }
+
+    private static void compare(String sql, Connection tufa, Connection duckDb) throws SQLException {
+        Answer expected = Answer.of(duckDb, sql);
+        // With little data a divisor can be zero. DuckDB divides decimals as doubles, where PostgreSQL and Tufa fail.
+        if (expected.rows().stream()
+                .flatMap(List::stream)
+                .anyMatch(value -> "NaN".equals(value) || "Infinity".equals(value))) {
+            assertThat(
+                    assertThrows(SQLException.class, () -> Answer.of(tufa, sql)).getSQLState(), is("22012"));
+        } else {
+            assertThat(new Judge(tufa, duckDb).check(sql, Answer.of(tufa, sql), expected), nullValue());
+        }
     }
 }

@@ -11,7 +11,9 @@ import dev.tufa.planner.Plan;
 import dev.tufa.planner.PlanCache;
 import dev.tufa.spi.SqlState;
 import dev.tufa.spi.TufaException;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** An in-memory database: its committed catalog, and the optimizer and executor that all its connections share. */
 public final class Database implements AutoCloseable {
@@ -53,8 +55,14 @@ public final class Database implements AutoCloseable {
         Catalog before = catalog;
         catalog = change.apply(before);
         if (catalog.definitions() != before.definitions()) {
-            // Cached plans would keep a dropped table's rows in memory.
+            // Nothing may keep a dropped table in memory.
             plans.clear();
+            Set<Long> kept =
+                    catalog.tables().map(table -> table.data().identity()).collect(Collectors.toSet());
+            before.tables()
+                    .map(table -> table.data().identity())
+                    .filter(identity -> !kept.contains(identity))
+                    .forEach(statistics::forget);
         }
     }
 

@@ -57,8 +57,7 @@ final class Statements {
                     ? catalog.tables()
                     : analyze.tables().stream().map(catalog::table);
             for (Relation.Table table : tables.toList()) {
-                execution.cancellation.check();
-                execution.database.statistics.analyze(table.data());
+                execution.database.statistics.analyze(table.data(), execution.cancellation);
             }
         } else {
             transactions.change(catalog -> LargeStack.call(

@@ -8,6 +8,7 @@ import org.apache.calcite.avatica.AvaticaResultSetMetaData;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.QueryState;
+import org.jspecify.annotations.Nullable;
 
 /** A result set that reads the engine's batches in place. */
 final class TufaResultSet extends AvaticaResultSet {
@@ -22,5 +23,16 @@ final class TufaResultSet extends AvaticaResultSet {
     @Override
     protected AvaticaResultSet execute() {
         return execute2(batches, columnMetaDataList);
+    }
+
+    /** Avatica would choose a getter by the JDBC type, and has none for TIMESTAMPTZ. */
+    @Override
+    public @Nullable Object getObject(int column) throws SQLException {
+        return getObject(column, Object.class);
+    }
+
+    @Override
+    public @Nullable Object getObject(String label) throws SQLException {
+        return getObject(label, Object.class);
     }
 }
