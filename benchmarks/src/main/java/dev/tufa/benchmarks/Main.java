@@ -1,5 +1,9 @@
 package dev.tufa.benchmarks;
 
+import dev.tufa.benchmarks.planning.LargeJoinsSuite;
+import dev.tufa.benchmarks.planning.PlanningSuite;
+import dev.tufa.benchmarks.planning.StackExchangeSuite;
+import dev.tufa.benchmarks.planning.TrueSizesSuite;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -11,6 +15,10 @@ import picocli.CommandLine.Command;
         subcommands = {
             TpchSuite.class,
             TpcdsSuite.class,
+            PlanningSuite.class,
+            LargeJoinsSuite.class,
+            TrueSizesSuite.class,
+            StackExchangeSuite.class,
         })
 public final class Main {
     private Main() {}
