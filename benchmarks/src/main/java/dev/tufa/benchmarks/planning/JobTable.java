@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tufa.functions.Types;
 import dev.tufa.spi.statistics.ColumnStatistics;
 import dev.tufa.spi.statistics.FrequentValues;
+import dev.tufa.spi.statistics.RowSample;
 import dev.tufa.spi.statistics.StoredStatistics;
 import dev.tufa.sql.Script;
 import dev.tufa.sql.SqlText;
@@ -50,7 +51,7 @@ final class JobTable extends AbstractTable {
                 definition.keys().stream()
                         .map(key -> ImmutableBitSet.of(key.columns()))
                         .toList());
-        statistics = new StoredStatistics(rows, columns, null);
+        statistics = new StoredStatistics(rows, columns, new RowSample(0, Map.of()));
     }
 
     static Map<String, JobTable> readAll(Path folder) throws IOException {
