@@ -31,6 +31,7 @@ Statement CreateTable() :
     (
         LOOKAHEAD([ <LPAREN> Names() <RPAREN> ] <AS>)
         columns = ColumnNamesOpt() <AS> query = QueryStatement()
+        [ <WITH> ( <DATA> | <NO> <DATA> { query = withoutRows(query); } ) ]
         { return new Statement.CreateTableAs(name, ifNotExists, columns, query); }
     |   <LPAREN> TableElement(table) ( <COMMA> TableElement(table) )* <RPAREN>
         { return table.build(name, ifNotExists); }

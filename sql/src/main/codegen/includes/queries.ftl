@@ -61,6 +61,7 @@ SqlNode RestOfQuery(Token start, SqlNode first) :
     |   <FETCH> { checkFirst(fetch); } ( <FIRST> | <NEXT> )
         ( ( <ROW> | <ROWS> ) { fetch = number("1", getPos()); } | fetch = Prefixed() ( <ROW> | <ROWS> ) )
         ( <ONLY> | <WITH> <TIES> { withTies = true; } )
+    |   <FOR> { unsupported("locking rows"); }
     )*
     {
         depth = outerDepth;
@@ -94,6 +95,7 @@ SqlNode Select() :
         ]
     ]
     [ AddSelectItem(items) ( <COMMA> AddSelectItem(items) )* ]
+    [ <INTO> { unsupported("SELECT INTO"); } ]
     [ <FROM> from = FromClause() ]
     [ where = Where() ]
     [ groupBy = GroupBy() ]

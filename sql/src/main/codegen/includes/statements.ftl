@@ -70,17 +70,12 @@ void AddAssignment(List<Name> columns, List<SqlNode> values) : { Name column; }
     column = Name() { columns.add(column); } <EQ> AddExpression(values)
 }
 
-Statement Delete(SqlNodeList with) : { Token start; Name table; SqlIdentifier alias; SqlNode using = null, where = null; }
+Statement Delete(SqlNodeList with) : { Token start; Name table; SqlIdentifier alias; SqlNode where = null; }
 {
-    start = <DELETE> <FROM> table = Name() alias = AliasOpt() [ <USING> using = FromClause() ] [ where = Where() ]
-    {
-        if (using != null) {
-            Select others = Select.star(using, since(start));
-            others.setWhere(where);
-            where = call(SqlStdOperatorTable.EXISTS, since(start), others);
-        }
-        return new Statement.Delete(table, query(with, Select.changes(table, alias, where, List.of()), start));
-    }
+    start = <DELETE> <FROM> table = Name() alias = AliasOpt()
+    [ <USING> { unsupported("DELETE with USING"); } ]
+    [ where = Where() ]
+    { return new Statement.Delete(table, query(with, Select.changes(table, alias, where, List.of()), start)); }
 }
 
 Statement Explain() : { Map<String, String> chosen = new LinkedHashMap<String, String>(); Statement statement; }

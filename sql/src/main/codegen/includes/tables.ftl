@@ -19,6 +19,8 @@ SqlNode Join(SqlNode left) :
     Token start = getToken(1);
     JoinType type = JoinType.INNER;
     SqlNode right, condition;
+    SqlNodeList columns;
+    SqlIdentifier alias = null;
     SqlParserPos pos;
 }
 {
@@ -36,8 +38,8 @@ SqlNode Join(SqlNode left) :
     |   right = JoinedTable()
         (
             <ON> condition = Expression() { return Joins.of(pos, left, type, right, JoinConditionType.ON, condition); }
-        |   <USING> condition = ParenthesizedSimpleIdentifierList()
-            { return Joins.of(pos, left, type, right, JoinConditionType.USING, condition); }
+        |   <USING> columns = ParenthesizedSimpleIdentifierList() [ <AS> alias = SimpleIdentifier() ]
+            { return Joins.of(pos, left, type, right, JoinConditionType.USING, new UsingColumns(columns, alias)); }
         )
     )
 }

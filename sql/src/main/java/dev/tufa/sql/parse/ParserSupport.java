@@ -7,6 +7,7 @@ import dev.tufa.sql.Limits;
 import dev.tufa.sql.SqlText;
 import dev.tufa.sql.Statement;
 import dev.tufa.sql.grammar.Token;
+import dev.tufa.sql.tree.Select;
 import dev.tufa.sql.tree.Syntax;
 import java.util.List;
 import java.util.Map;
@@ -121,6 +122,12 @@ public abstract class ParserSupport extends Lookahead {
         SqlParserPos pos = since(start);
         return new Statement.Query(
                 text, with == null ? body : new SqlWith(pos, with, body), text.source(pos), parameterCount);
+    }
+
+    protected final Statement.Query withoutRows(Statement.Query query) {
+        Select none = Select.star(query.tree(), getPos());
+        none.setFetch(Syntax.number("0", getPos()));
+        return new Statement.Query(text, none, query.sql(), parameterCount);
     }
 
     protected final void checkCollation(SqlIdentifier name) {

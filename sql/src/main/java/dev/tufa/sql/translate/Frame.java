@@ -48,10 +48,6 @@ final class Frame {
         return types.get(position);
     }
 
-    List<String> names() {
-        return names;
-    }
-
     Grouping grouping() {
         return grouping;
     }

@@ -105,7 +105,8 @@ record FunctionCalls(Expressions expressions, FunctionCall call) {
         FunctionCall.Clauses clauses = call.clauses();
         List<RexNode> arguments = arguments(inner, call);
         if (call.name().equals("grouping")) {
-            return grouping.groupingOf(arguments);
+            return grouping.groupingOf(
+                    arguments.stream().map(Coercions::resolved).toList());
         }
         List<SortKey> order = SortKey.translate(clauses.orderBy(), inner::typed);
         if (clauses.distinct() && !order.stream().allMatch(key -> arguments.contains(key.value()))) {

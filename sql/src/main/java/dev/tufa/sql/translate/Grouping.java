@@ -49,6 +49,14 @@ final class Grouping {
             this(aggregation, false, null, List.of());
         }
 
+        String name() {
+            return aggregation.function().getName().toLowerCase(Locale.ROOT);
+        }
+
+        boolean followsInputOrder() {
+            return order.isEmpty() && !distinct && (name().equals("array_agg") || name().equals("string_agg"));
+        }
+
         Call notNull() {
             RelDataType type = Types.withNullability(aggregation.type(), false);
             return new Call(
@@ -177,7 +185,7 @@ final class Grouping {
         return expression.accept(new Substitution(node -> {
             int key = keys.indexOf(node);
             if (key >= 0) {
-                return new RexInputRef(key, keyType(key));
+                return keyColumn(key);
             }
             if (node instanceof RexSubQuery subquery && readsUngroupedRow(subquery)) {
                 throw new TufaException(
@@ -216,6 +224,10 @@ final class Grouping {
         return (RexInputRef) add(new Call(Calls.aggregate("any_value", List.of(column))));
     }
 
+    RexNode keyColumn(int key) {
+        return new RexInputRef(key, keyType(key));
+    }
+
     private RelDataType keyType(int key) {
         RelDataType type = keys.list().get(key).getType();
         boolean padded = !keysInAllSets.get(key)
@@ -234,8 +246,12 @@ final class Grouping {
     }
 
     /** Builds the aggregation, once every later expression has been rewritten. */
-    RelNode build(RelNode input, List<String> frameNames) {
+    RelNode build(RelNode rows) {
         usesInSubqueries.forEach(this::rewrite);
+        Sorted sorted =
+                calls.list().stream().anyMatch(Call::followsInputOrder) ? Sorted.of(rows) : new Sorted(rows, List.of());
+        RelNode input = sorted.plan();
+        List<String> inputNames = input.getRowType().getFieldNames();
         Numbering<RexNode> columns = new Numbering<>();
         keys.list().forEach(columns::add);
         List<AggregateCall> aggregateCalls = new ArrayList<>();
@@ -245,12 +261,12 @@ final class Grouping {
                     call.distinct,
                     call.aggregation.arguments().stream().map(columns::add).toList(),
                     call.filter == null ? -1 : columns.add(call.filter),
-                    SortKey.collation(call.order, columns::add),
-                    call.aggregation.function().getName().toLowerCase(Locale.ROOT)));
+                    SortKey.collation(call.followsInputOrder() ? sorted.keys() : call.order, columns::add),
+                    call.name()));
         }
         List<String> names = columns.list().stream()
                 .map(column ->
-                        column instanceof RexInputRef ref ? frameNames.get(ref.getIndex()) : ColumnNames.of(column))
+                        column instanceof RexInputRef ref ? inputNames.get(ref.getIndex()) : ColumnNames.of(column))
                 .toList();
         Nodes nodes = translation.nodes;
         RelNode grouped = nodes.aggregate(

@@ -7,6 +7,7 @@ import dev.tufa.functions.Coercions;
 import dev.tufa.spi.SqlState;
 import dev.tufa.spi.TufaException;
 import dev.tufa.sql.translate.FromClause.Source;
+import dev.tufa.sql.tree.UsingColumns;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
@@ -161,6 +162,10 @@ final class JoinClause {
         }
         List<Column> columns = new ArrayList<>();
         usingPairs.forEach(pair -> columns.add(merge(pair)));
+        if (join.getCondition() instanceof UsingColumns using && using.alias() != null) {
+            frame.claimAlias(using.alias());
+            translation.validator.define(join, new Range(frame, columns), plan.getRowType());
+        }
         columns.addAll(left.columns());
         columns.addAll(right.columns());
         for (Pair pair : usingPairs) {

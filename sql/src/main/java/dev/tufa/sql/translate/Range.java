@@ -30,6 +30,12 @@ final class Range {
         }
     }
 
+    /** Another name for some columns of other items, which makes none of them visible without it. */
+    Range(Frame frame, List<Column> aliased) {
+        this(frame, 0, List.of(), List.of());
+        columns.addAll(aliased);
+    }
+
     Frame frame() {
         return frame;
     }

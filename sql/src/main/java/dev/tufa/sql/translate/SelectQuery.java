@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -29,6 +30,10 @@ final class SelectQuery {
     private List<RexNode> outputs = new ArrayList<>();
 
     private final Map<RexNode, Integer> outputPositions = new HashMap<>();
+
+    /** The items that GROUP BY names. Even a constant one is NULL in a grouping set without it. */
+    private final Map<Integer, Integer> keyOfItem = new HashMap<>();
+
     private RelNode plan;
 
     SelectQuery(Translation translation, Select select) {
@@ -65,9 +70,10 @@ final class SelectQuery {
         Grouping grouping = frame.grouping();
         if (grouping.isGrouped() || having != null) {
             outputs.replaceAll(grouping::rewrite);
+            keyOfItem.forEach((item, key) -> outputs.set(item, grouping.keyColumn(key)));
             having = having == null ? null : grouping.rewrite(having);
             qualify = qualify == null ? null : grouping.rewrite(qualify);
-            plan = grouping.build(plan, frame.names());
+            plan = grouping.build(plan);
         }
         filter(having);
         if (qualify != null) {
@@ -96,14 +102,18 @@ final class SelectQuery {
             item = column != null && column.range().frame() == frame ? null : items.find(name);
         }
         Expressions keys = expressions.in(Clause.GROUP_BY);
-        return frame.grouping().addKey(item != null ? item.translate(keys) : keys.translate(node));
+        int key = frame.grouping().addKey(item != null ? item.translate(keys) : keys.translate(node));
+        if (item != null) {
+            keyOfItem.put(item.index(), key);
+        }
+        return key;
     }
 
     private Map<Integer, RexNode> selectItems() {
         Map<Integer, RexNode> untyped = new HashMap<>();
         for (SelectList.Item item : items.items()) {
             RexNode value = item.translate(expressions);
-            if (Relation.isUntyped(value)) {
+            if (Relation.isUntyped(value) && !keyOfItem.containsKey(item.index())) {
                 untyped.put(item.index(), value);
             }
             outputs.add(Coercions.resolved(value));
@@ -119,10 +129,12 @@ final class SelectQuery {
         RexNode value = item != null
                 ? outputs.get(item.index())
                 : expressions.in(Clause.ORDER_BY).typed(node);
-        for (int i = outputPositions.isEmpty() ? 0 : outputs.size(); i < outputs.size(); i++) {
-            outputPositions.putIfAbsent(outputs.get(i), i);
+        if (outputPositions.isEmpty()) {
+            IntStream.range(0, outputs.size()).forEach(i -> outputPositions.putIfAbsent(outputs.get(i), i));
         }
-        int position = item != null ? item.index() : outputPositions.computeIfAbsent(value, unused -> outputs.size());
+        int position = item != null && !(value instanceof RexInputRef)
+                ? item.index()
+                : outputPositions.computeIfAbsent(value, unused -> outputs.size());
         if (position == outputs.size()) {
             if (select.isDistinct()) {
                 throw translation.error(

@@ -11,6 +11,7 @@ import org.apache.calcite.rel.logical.LogicalMinus;
 import org.apache.calcite.rel.logical.LogicalUnion;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSetOperator;
@@ -56,13 +57,13 @@ final class SetOperations {
         }
         List<RelDataType> types = new ArrayList<>();
         for (int i = 0; i < width; i++) {
-            int column = i;
-            types.add(Coercions.commonType(
-                    construct,
-                    branches.stream()
-                            .map(branch -> branch.convertible(column).getType())
-                            .distinct()
-                            .toList()));
+            List<RexNode> values = new ArrayList<>();
+            for (Relation branch : branches) {
+                values.add(branch.convertible(i));
+            }
+            // NULL fits any type, and so has no say in the length or scale.
+            values.removeIf(value -> Relation.isUntyped(value) && RexUtil.isNull(value));
+            types.add(values.isEmpty() ? Types.TEXT : Coercions.commonType(construct, RexUtil.types(values)));
         }
         return types;
     }

@@ -12,11 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.rel.RelCollation;
-import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.CorrelationId;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.sql.SqlCall;
@@ -66,21 +63,11 @@ record Subqueries(Expressions expressions) {
     /** The query's ORDER BY becomes that of an {@code array_agg}. */
     RexNode array(SqlCall call) {
         Subquery subquery = oneColumn(translate(call));
-        RelNode input = subquery.relation.plan();
-        if (input instanceof Project trim
-                && trim.getInput() instanceof Sort
-                && trim.getMapping() != null
-                && trim.getMapping().getTargetOpt(0) == 0) {
-            input = trim.getInput();
-        }
-        RelCollation order = RelCollations.EMPTY;
-        if (input instanceof Sort sort) {
-            order = sort.getCollation();
-            input = sort.offset == null && sort.fetch == null ? sort.getInput() : sort;
-        }
+        Sorted input = Sorted.of(subquery.relation.plan());
+        RelCollation order = SortKey.collation(input.keys());
         Aggregation collect = Calls.aggregate("array_agg", List.of(subquery.relation.column(0)));
         RelNode plan = nodes().aggregate(
-                        input,
+                        input.plan(),
                         0,
                         null,
                         List.of(Grouping.aggregateCall(collect, false, List.of(0), -1, order, "array")));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tufa.functions.Types;
 import dev.tufa.spi.SqlState;
 import dev.tufa.spi.TufaException;
+import dev.tufa.sql.tree.UsingColumns;
 import dev.tufa.sql.tree.WithItem;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -13,6 +14,7 @@ import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.util.SqlOperatorTables;
@@ -53,6 +55,21 @@ final class Validator extends SqlValidatorImpl {
     @Override
     public boolean isAggregate(SqlSelect select) {
         return false;
+    }
+
+    /** The alias of a USING clause is in scope wherever the joined tables are. */
+    @Override
+    protected void registerNamespace(
+            @Nullable SqlValidatorScope usingScope,
+            @Nullable String alias,
+            SqlValidatorNamespace namespace,
+            boolean nullable) {
+        super.registerNamespace(usingScope, alias, namespace, nullable);
+        if (namespace.getNode() instanceof SqlJoin join
+                && join.getCondition() instanceof UsingColumns using
+                && using.alias() != null) {
+            getJoinScope(join).addChild(requireNonNull(getNamespace(join)), using.alias(), nullable);
+        }
     }
 
     /** Gives a FROM item its columns. */
