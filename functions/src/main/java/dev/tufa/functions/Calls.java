@@ -1,6 +1,8 @@
 package dev.tufa.functions;
 
 import dev.tufa.functions.text.LikePattern;
+import dev.tufa.spi.SqlState;
+import dev.tufa.spi.TufaException;
 import dev.tufa.spi.rex.Literals;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,9 +67,11 @@ public final class Calls {
     /** {@code value symbol ANY (array)}, or ALL. */
     public static RexNode quantified(String symbol, boolean all, RexNode value, RexNode array) {
         RelDataType arrayType = array.getType();
-        if (Types.isArray(arrayType) && CommonType.of(value.getType(), Types.element(arrayType)) == null) {
-            throw Overloads.undefined(symbol, List.of(value, Constants.of(null, Types.element(arrayType))));
+        if (!Types.isArray(arrayType) && !Types.isUnknown(arrayType)) {
+            throw new TufaException(SqlState.WRONG_OBJECT_TYPE, "op ANY/ALL (array) requires array on right side");
         }
+        // Resolving the operator for one element refuses the types that it does not take.
+        operator(symbol, value, Constants.of(null, Types.isArray(arrayType) ? Types.element(arrayType) : arrayType));
         return fromCatalog(all ? "holds_for_all" : "holds_for_any", List.of(value, Constants.text(symbol), array));
     }
 

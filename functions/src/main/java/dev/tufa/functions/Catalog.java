@@ -1,14 +1,31 @@
 package dev.tufa.functions;
 
+import dev.tufa.functions.aggregate.Combinations;
+import dev.tufa.functions.aggregate.Concatenations;
+import dev.tufa.functions.aggregate.OrderedSets;
+import dev.tufa.functions.aggregate.Statistics;
+import dev.tufa.functions.array.ArrayFunctions;
+import dev.tufa.functions.array.ArraySearch;
+import dev.tufa.functions.number.Angles;
+import dev.tufa.functions.number.DecimalMaths;
 import dev.tufa.functions.number.Decimals;
 import dev.tufa.functions.number.Integers;
+import dev.tufa.functions.number.Maths;
+import dev.tufa.functions.number.NumberFormat;
+import dev.tufa.functions.regex.RegexFunctions;
+import dev.tufa.functions.regex.SimilarTo;
+import dev.tufa.functions.text.Bytes;
 import dev.tufa.functions.text.Letters;
 import dev.tufa.functions.text.LikePattern;
+import dev.tufa.functions.text.Phrases;
 import dev.tufa.functions.text.Texts;
 import dev.tufa.functions.time.Clocks;
+import dev.tufa.functions.time.Construction;
 import dev.tufa.functions.time.DateArithmetic;
+import dev.tufa.functions.time.DateFormat;
 import dev.tufa.functions.time.Extraction;
 import dev.tufa.functions.time.Intervals;
+import dev.tufa.functions.time.Truncation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,6 +54,24 @@ final class Catalog {
         add(Extraction.class, Extraction.SIGNATURES);
         add(Letters.class, Letters.SIGNATURES);
         add(Clocks.class, Clocks.SIGNATURES);
+        add(Series.class, Series.SIGNATURES);
+        add(Maths.class, Maths.SIGNATURES);
+        add(Angles.class, Angles.SIGNATURES);
+        add(DecimalMaths.class, DecimalMaths.SIGNATURES);
+        add(NumberFormat.class, NumberFormat.SIGNATURES);
+        add(Phrases.class, Phrases.SIGNATURES);
+        add(Bytes.class, Bytes.SIGNATURES);
+        add(RegexFunctions.class, RegexFunctions.SIGNATURES);
+        add(SimilarTo.class, SimilarTo.SIGNATURES);
+        add(ArrayFunctions.class, ArrayFunctions.SIGNATURES);
+        add(ArraySearch.class, ArraySearch.SIGNATURES);
+        add(Truncation.class, Truncation.SIGNATURES);
+        add(Construction.class, Construction.SIGNATURES);
+        add(DateFormat.class, DateFormat.SIGNATURES);
+        add(Combinations.class, Combinations.SIGNATURES);
+        add(Statistics.class, Statistics.SIGNATURES);
+        add(Concatenations.class, Concatenations.SIGNATURES);
+        add(OrderedSets.class, OrderedSets.SIGNATURES);
     }
 
     private Catalog() {}

@@ -37,7 +37,7 @@ final class Overloads {
         if (best == null) {
             throw undefined(name, arguments);
         }
-        return new Match(best, convert(best, arguments));
+        return new Match(best, convert(best, best.completed(arguments)));
     }
 
     static boolean isOperator(String name) {

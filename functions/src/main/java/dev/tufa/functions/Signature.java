@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One overload of a function or operator, read from a line that stands beside its implementation:
  *
- * <pre>name,alias(type, type, type...) result [= method] [flags]</pre>
+ * <pre>name,alias(type, type=default, type...) result [= method] [flags]</pre>
  *
  * <p>Types are those of {@link Parameter}. A result may also be {@code same} (as the first argument), {@code rounded}
  * or {@code extracted}, and ends in {@code ?} if it can be null for arguments that are not, or in {@code !} if it is
@@ -40,6 +40,9 @@ final class Signature {
     final String name;
     private final Class<?> owner;
     private final List<Parameter> parameters = new ArrayList<>();
+    /** The default values of the last parameters. */
+    private final List<String> defaults = new ArrayList<>();
+
     private final boolean variadic;
     private final String result;
     private final String methodName;
@@ -55,7 +58,11 @@ final class Signature {
         variadic = list.endsWith("...");
         if (!list.isEmpty()) {
             for (String parameter : list.replace("...", "").split(",", -1)) {
-                parameters.add(Parameter.parse(parameter.strip()));
+                int equals = parameter.indexOf('=');
+                parameters.add(Parameter.parse((equals < 0 ? parameter : parameter.substring(0, equals)).strip()));
+                if (equals >= 0) {
+                    defaults.add(parameter.substring(equals + 1));
+                }
             }
         }
         List<String> words = List.of(line.substring(close + 2).split(" ", -1));
@@ -85,7 +92,16 @@ final class Signature {
     }
 
     boolean takes(int arguments) {
-        return variadic ? arguments >= parameters.size() : arguments == parameters.size();
+        return arguments >= parameters.size() - defaults.size() && (variadic || arguments <= parameters.size());
+    }
+
+    /** The arguments, followed by the defaults of those left out. */
+    List<RexNode> completed(List<RexNode> arguments) {
+        List<RexNode> all = new ArrayList<>(arguments);
+        while (all.size() < parameters.size()) {
+            all.add(Constants.unknown(defaults.get(defaults.size() - parameters.size() + all.size())));
+        }
+        return all;
     }
 
     Parameter parameter(int index) {

@@ -34,7 +34,7 @@ public final class Decimals {
     /** Where a value that has no declared scale is cut off, however few significant digits it has. */
     static final int MAX_FREE_SCALE = 1000;
 
-    private static final int LEAST_SIGNIFICANT_DIGITS = 16;
+    static final int LEAST_SIGNIFICANT_DIGITS = 16;
     private static final MathContext ALL_DIGITS = new MathContext(MAX_DIGITS, RoundingMode.HALF_UP);
     private static final long[] POWERS_OF_TEN = new long[Layout.MAX_LONG_DIGITS + 1];
 
@@ -103,7 +103,7 @@ public final class Decimals {
     }
 
     /** PostgreSQL's choice, which counts in groups of four digits to reach sixteen significant ones; twelve at least. */
-    private static int freeQuotientScale(BigDecimal a, BigDecimal b) {
+    public static int freeQuotientScale(BigDecimal a, BigDecimal b) {
         int weight = weight(a) - weight(b) - (leadingGroup(a) <= leadingGroup(b) ? 1 : 0);
         int scale = Math.max(LEAST_SIGNIFICANT_DIGITS - 4 * weight, Math.max(a.scale(), b.scale()));
         return Math.min(Math.max(scale, DecimalTypes.QUOTIENT_SCALE), MAX_FREE_SCALE);

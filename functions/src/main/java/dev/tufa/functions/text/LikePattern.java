@@ -109,7 +109,7 @@ public final class LikePattern {
     }
 
     /** The one character of an ESCAPE clause, or -1 if it is empty. */
-    static int escapeCharacter(String escape) {
+    public static int escapeCharacter(String escape) {
         if (Texts.length(escape) > 1) {
             throw new TufaException(
                     SqlState.INVALID_ESCAPE_SEQUENCE, "invalid escape string: it must be empty or one character");

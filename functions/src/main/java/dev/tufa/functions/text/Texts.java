@@ -135,7 +135,7 @@ public final class Texts {
         return text.repeat((int) Math.max(times, 0));
     }
 
-    static void checkSize(long length) {
+    public static void checkSize(long length) {
         if (length > MAX_LENGTH) {
             throw new TufaException(
                     SqlState.PROGRAM_LIMIT_EXCEEDED,
