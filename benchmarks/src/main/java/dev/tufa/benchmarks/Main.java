@@ -19,6 +19,7 @@ import picocli.CommandLine.Command;
             LargeJoinsSuite.class,
             TrueSizesSuite.class,
             StackExchangeSuite.class,
+            WideSuite.class,
         })
 public final class Main {
     private Main() {}

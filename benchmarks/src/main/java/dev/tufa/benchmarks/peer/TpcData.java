@@ -16,6 +16,10 @@ import java.util.stream.Stream;
 
 /** Opens Tufa and DuckDB on the same generated CSV files, which are kept in {@code cache} for the next run. */
 public record TpcData(Workload workload, Path cache, int threads) {
+    /** The settings under which DuckDB answers as PostgreSQL does. */
+    public static final String POSTGRES_RULES =
+            "SET integer_division = true; SET default_null_order = 'nulls_last_on_asc_first_on_desc'";
+
     public Connection tufa() throws SQLException {
         Connection connection = DriverManager.getConnection("jdbc:tufa:");
         try (Statement statement = connection.createStatement()) {
@@ -41,8 +45,7 @@ public record TpcData(Workload workload, Path cache, int threads) {
         readOnly.setProperty("duckdb.read_only", "true");
         Connection connection = DriverManager.getConnection("jdbc:duckdb:" + file, readOnly);
         try (Statement statement = connection.createStatement()) {
-            statement.execute("SET threads = " + threads
-                    + "; SET integer_division = true; SET default_null_order = 'nulls_last_on_asc_first_on_desc'");
+            statement.execute("SET threads = " + threads + "; " + POSTGRES_RULES);
         }
         return connection;
     }

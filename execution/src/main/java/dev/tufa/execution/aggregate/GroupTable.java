@@ -33,6 +33,7 @@ public final class GroupTable {
     private final List<KeyCoder> coders;
     private GroupIndex index;
     private long unreservedBytes;
+    private long retainedBytes;
 
     GroupTable(List<Layout> keyLayouts, int wordStride, int objectStride, double expectedGroups, Reservation memory) {
         this.wordStride = wordStride;
@@ -51,12 +52,22 @@ public final class GroupTable {
     /** Numbers each row's group, adding the new ones. */
     void locate(Vector[] keyColumns, int size, int[] groups) {
         memory.grow(unreservedBytes);
+        retainedBytes += unreservedBytes;
         unreservedBytes = 0;
         makeRoom(count() + (keyColumns.length == 0 ? 1 : size));
         while (!index.locate(keyColumns, size, groups)) {
             memory.shrink(index.bytes());
             index = fittingIndex();
         }
+    }
+
+    /** Forgets the groups of a table whose one key ascends, and keeps the arrays for the next ones. */
+    void clear() {
+        Arrays.fill(words, 0, count() * wordStride, 0);
+        Arrays.fill(objects, 0, count() * objectStride, null);
+        keys.stored.reset();
+        memory.shrink(retainedBytes);
+        retainedBytes = 0;
     }
 
     /** Numbers each row's group, or gives -1. Many threads may do this at once. */

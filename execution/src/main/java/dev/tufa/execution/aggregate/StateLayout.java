@@ -101,7 +101,7 @@ final class StateLayout {
         return (table, group, target, row) -> target.set(row, measure.result(place, table, group));
     }
 
-    /** The calls that generated code keeps in words; null for the others. */
+    /** The calls that need no accumulator; null for the others. */
     private @Nullable Result inline(AggregateCall call) {
         SqlKind kind = call.getAggregation().getKind();
         if (kind == SqlKind.COUNT) {
@@ -115,8 +115,11 @@ final class StateLayout {
         RelDataType type = inputTypes.get(column);
         Layout layout = Layout.of(type);
         boolean isSum = kind == SqlKind.SUM || kind == SqlKind.SUM0 || kind == SqlKind.AVG;
-        if ((kind == SqlKind.MIN || kind == SqlKind.MAX || kind == SqlKind.ANY_VALUE)
-                && (layout == Layout.LONG || layout == Layout.DOUBLE)) {
+        boolean chooses = kind == SqlKind.MIN || kind == SqlKind.MAX || kind == SqlKind.ANY_VALUE;
+        if (chooses && (layout == Layout.WIDE || layout == Layout.OBJECT)) {
+            int object = place(new Chosen(kind, column, type, call.filterArg)).object();
+            return (table, group, target, row) -> target.set(row, table.objects[table.object(group, object)]);
+        } else if (chooses) {
             Extreme measure = new Extreme(column, kind == SqlKind.MAX, call.filterArg);
             Measure.Place place = place(measure);
             return nullIfEmpty(call, (table, group, target, row) -> measure.read(place, table, group, target, row));

@@ -3,7 +3,6 @@ package dev.tufa.execution.compile;
 import dev.tufa.enforcers.Exchange;
 import dev.tufa.enforcers.PhysicalRel;
 import dev.tufa.enforcers.PhysicalSort;
-import dev.tufa.execution.aggregate.HashAggregation;
 import dev.tufa.execution.codegen.KernelCache;
 import dev.tufa.execution.join.BuildKeys;
 import dev.tufa.execution.join.JoinSpec;
@@ -98,15 +97,16 @@ public final class PlanCompiler {
     }
 
     private Flow flow(PhysicalRel node, KeyOffers offers) {
-        Flow flow = uncounted(node, offers).counted();
-        noteThinning(node, offers);
-        return flow;
+        return node instanceof PhysicalProject project
+                ? project(project, project.expressions(), offers)
+                : counted(uncounted(node, offers), node, offers);
     }
 
-    private void noteThinning(PhysicalRel node, KeyOffers offers) {
+    Flow counted(Flow flow, PhysicalRel node, KeyOffers offers) {
         if (offers.list().stream().anyMatch(offer -> takenOffers.contains(offer.slot()))) {
             thinnedNodes.add(node.getId());
         }
+        return flow.counted();
     }
 
     private Flow uncounted(PhysicalRel node, KeyOffers offers) {
@@ -114,8 +114,6 @@ public final class PlanCompiler {
             return scan(scan, offers, ImmutableBitSet.range(scan.columns().size()));
         } else if (node instanceof PhysicalFilter filter) {
             return flow(node.input(0), offers).towards(node).filter(RelOptUtil.conjunctions(filter.condition()));
-        } else if (node instanceof PhysicalProject project) {
-            return below(project, offers).project(project.expressions(), types(node.input(0)));
         } else if (node instanceof PhysicalJoin join) {
             return join(join, offers);
         } else if (node instanceof Exchange && !isSplit(node)) {
@@ -130,7 +128,7 @@ public final class PlanCompiler {
         } else if (node instanceof Exchange) {
             return split(node, compile(node.input(0), offers));
         } else if (node instanceof HashAggregate aggregate) {
-            return aggregate(aggregate, offers);
+            return new AggregateCompiler(this, kernels).compile(aggregate, offers);
         } else if (node instanceof PhysicalSort) {
             return new SortRows(compile(node.input(0), offers), types(node), order(node));
         } else if (node instanceof TopN topN) {
@@ -163,15 +161,17 @@ public final class PlanCompiler {
         throw new IllegalArgumentException("No operator for " + node.getRelTypeName());
     }
 
-    /** The input of a projection. A scan there need not decode the columns that only its own filters read. */
-    private Flow below(PhysicalProject project, KeyOffers offers) {
-        KeyOffers inputOffers = offers.throughProject(project.expressions());
-        if (!(project.input(0) instanceof PhysicalScan scan)) {
-            return flow(project.input(0), inputOffers).towards(project);
-        }
-        Flow flow = scan(scan, inputOffers, RelOptUtil.InputFinder.bits(project.expressions(), null));
-        noteThinning(scan, inputOffers);
-        return flow.counted().towards(project);
+    /** A projection node, which yields the given expressions over its input; they need not be its own. */
+    Flow project(PhysicalProject node, List<RexNode> expressions, KeyOffers offers) {
+        Flow input = columnsOf(node.input(0), expressions, offers.throughProject(node.expressions()));
+        return counted(input.towards(node).project(expressions, types(node.input(0))), node, offers);
+    }
+
+    /** A node whose rows only the expressions read. A scan need not decode the columns that only it filters on. */
+    Flow columnsOf(PhysicalRel node, List<RexNode> expressions, KeyOffers offers) {
+        return node instanceof PhysicalScan scan
+                ? counted(scan(scan, offers, RelOptUtil.InputFinder.bits(expressions, null)), scan, offers)
+                : flow(node, offers);
     }
 
     /** Columns that are not wanted come out null. */
@@ -226,34 +226,6 @@ public final class PlanCompiler {
         return new PartitionWise(broadcast ? List.of(probes) : List.of(builds, probes), body, partitions);
     }
 
-    /** Lanes always aggregate on their own and then merge, so both phases are one operator. */
-    private Operator aggregate(HashAggregate node, KeyOffers offers) {
-        boolean twoPhases = node.phase() == HashAggregate.Phase.FINAL;
-        HashAggregate first = twoPhases ? (HashAggregate) node.input(0).input(0) : node;
-        List<Integer> partialNodes =
-                twoPhases ? List.of(first.getId(), node.input(0).getId()) : List.of();
-        List<Integer> keys = first.keys();
-        PhysicalRel input = first.input(0);
-        KeyOffers keyOffers = offers.mapWholeKeys(column -> column < keys.size() ? keys.get(column) : -1);
-        AggregateInput parts =
-                input instanceof PhysicalProject project ? AggregateInput.split(project.expressions(), keys) : null;
-        Operator rows;
-        if (parts != null && HashAggregation.canCompute(parts.arguments(), node.calls())) {
-            rows = below((PhysicalProject) input, keyOffers)
-                    .project(parts.columns(), types(input.input(0)))
-                    .counted()
-                    .close();
-            noteThinning(input, keyOffers);
-        } else {
-            parts = new AggregateInput(Flow.references(types(input)), keys, Flow.references(types(input)));
-            rows = compile(input, keyOffers);
-        }
-        HashAggregation.Spec spec =
-                new HashAggregation.Spec(parts.types(), parts.keys(), parts.arguments(), node.calls(), node.rows());
-        UnaryOperator<Operator> aggregation = source -> new HashAggregation(source, spec, kernels, partialNodes);
-        return twoPhases ? split(node, aggregation.apply(rows)) : perPartition(input, rows, parts.types(), aggregation);
-    }
-
     private Operator window(PhysicalWindow node, KeyOffers offers) {
         PhysicalRel input = node.input(0);
         ImmutableBitSet keys = node.groups().get(0).keys;
@@ -300,19 +272,18 @@ public final class PlanCompiler {
     }
 
     /** Whether the node's rows really are split by their hash, each partition on its own lane. */
-    private boolean isSplit(PhysicalRel node) {
+    boolean isSplit(PhysicalRel node) {
         return partitions > 1 && node.distribution().is(Distribution.Kind.HASH);
     }
 
     /** Puts rows that come on any lanes where the node's distribution says that they are. */
-    private Operator split(PhysicalRel node, Operator rows) {
+    Operator split(PhysicalRel node, Operator rows) {
         return isSplit(node)
                 ? new Shuffle(rows, types(node), node.distribution().keys(), partitions)
                 : rows;
     }
 
-    private Operator perPartition(
-            PhysicalRel input, Operator rows, List<RelDataType> types, UnaryOperator<Operator> body) {
+    Operator perPartition(PhysicalRel input, Operator rows, List<RelDataType> types, UnaryOperator<Operator> body) {
         if (!isSplit(input)) {
             return body.apply(rows);
         }

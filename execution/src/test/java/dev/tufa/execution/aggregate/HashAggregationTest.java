@@ -5,6 +5,7 @@ import static org.hamcrest.Matchers.is;
 
 import dev.tufa.execution.Operators;
 import dev.tufa.execution.RandomValues;
+import dev.tufa.execution.runtime.Operator;
 import dev.tufa.functions.Calls;
 import dev.tufa.functions.aggregate.Accumulator;
 import dev.tufa.functions.aggregate.Accumulators;
@@ -48,6 +49,7 @@ class HashAggregationTest {
             rows.set(i, row);
         }
         check(rows.subList(0, 15_000), List.of(0), Long.MAX_VALUE);
+        check(rows.subList(0, 15_000), List.of(0), Long.MAX_VALUE, true);
         check(rows, List.of(0), Long.MAX_VALUE);
     }
 
@@ -57,6 +59,10 @@ class HashAggregationTest {
     }
 
     private static void check(List<List<Object>> rows, List<Integer> keys, long memoryLimit) {
+        check(rows, keys, memoryLimit, false);
+    }
+
+    private static void check(List<List<Object>> rows, List<Integer> keys, long memoryLimit, boolean clustered) {
         List<AggregateCall> calls = List.of(
                 call("count", 0),
                 call("sum", 1),
@@ -90,9 +96,11 @@ class HashAggregationTest {
         List<RexNode> columns = IntStream.range(0, TYPES.size())
                 .<RexNode>mapToObj(i -> new RexInputRef(i, TYPES.get(i)))
                 .toList();
-        HashAggregation.Spec spec = new HashAggregation.Spec(TYPES, keys, columns, calls, 100);
+        Grouping grouping = new Grouping(TYPES, keys, columns, calls, Operators.KERNELS, List.of());
+        Operator source = Operators.source(TYPES, rows);
         List<List<Object>> actual = Operators.run(
-                new HashAggregation(Operators.source(TYPES, rows), spec, Operators.KERNELS, List.of()), memoryLimit);
+                clustered ? new ClusteredAggregation(source, grouping) : new HashAggregation(source, grouping, 100),
+                memoryLimit);
         assertThat("keys " + keys, actual.size(), is(expected.size()));
         actual.forEach(expected::remove);
         assertThat("keys " + keys, expected.stream().limit(3).toList(), is(List.of()));

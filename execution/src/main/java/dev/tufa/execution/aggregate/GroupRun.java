@@ -1,0 +1,49 @@
+package dev.tufa.execution.aggregate;
+
+import dev.tufa.spi.data.Batch;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * The groups {@code [from, to)} of a table.
+ *
+ * @param moved which of them now live in another table, counted from the run's start
+ */
+record GroupRun(GroupTable table, int from, int to, BitSet moved) {
+    private static final int GROUPS_PER_MORSEL = 16 * Batch.MAX_ROWS;
+
+    GroupRun(GroupTable table, int from, int to) {
+        this(table, from, to, new BitSet());
+    }
+
+    /** All of a table's groups, a morsel's worth to a run. */
+    static List<GroupRun> of(GroupTable table) {
+        List<GroupRun> runs = new ArrayList<>();
+        for (int from = 0; from < table.count(); from += GROUPS_PER_MORSEL) {
+            runs.add(new GroupRun(table, from, Math.min(table.count(), from + GROUPS_PER_MORSEL)));
+        }
+        return runs;
+    }
+
+    /** The most groups that {@link #forEachBatch} passes at once. */
+    int batchSize() {
+        return Math.min(to - from, Batch.MAX_ROWS);
+    }
+
+    /** Passes on the numbers of the groups that are left, and how many they are. */
+    void forEachBatch(java.util.function.ObjIntConsumer<int[]> action) {
+        int[] groups = new int[batchSize()];
+        boolean whole = moved.isEmpty();
+        for (int next = from; next < to; ) {
+            int count = 0;
+            for (; next < to && count < groups.length; next++) {
+                groups[count] = next;
+                count += whole || !moved.get(next - from) ? 1 : 0;
+            }
+            if (count > 0) {
+                action.accept(groups, count);
+            }
+        }
+    }
+}

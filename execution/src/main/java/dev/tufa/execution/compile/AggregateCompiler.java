@@ -1,0 +1,109 @@
+package dev.tufa.execution.compile;
+
+import dev.tufa.enforcers.Exchange;
+import dev.tufa.enforcers.PhysicalRel;
+import dev.tufa.execution.aggregate.ClusteredAggregation;
+import dev.tufa.execution.aggregate.Grouping;
+import dev.tufa.execution.aggregate.HashAggregation;
+import dev.tufa.execution.codegen.KernelCache;
+import dev.tufa.execution.runtime.Context;
+import dev.tufa.execution.runtime.Operator;
+import dev.tufa.rules.physical.HashAggregate;
+import dev.tufa.rules.physical.PhysicalFilter;
+import dev.tufa.rules.physical.PhysicalProject;
+import dev.tufa.rules.physical.PhysicalScan;
+import dev.tufa.spi.data.Batch;
+import dev.tufa.spi.data.Layout;
+import dev.tufa.spi.table.TableSnapshot;
+import java.util.List;
+import java.util.function.Predicate;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles an aggregate. Lanes always group on their own and then merge, so both of its phases are one operator. */
+final class AggregateCompiler {
+    private final PlanCompiler plan;
+    private final KernelCache kernels;
+
+    AggregateCompiler(PlanCompiler plan, KernelCache kernels) {
+        this.plan = plan;
+        this.kernels = kernels;
+    }
+
+    Operator compile(HashAggregate node, KeyOffers offers) {
+        boolean twoPhases = node.phase() == HashAggregate.Phase.FINAL;
+        HashAggregate first = twoPhases ? (HashAggregate) node.input(0).input(0) : node;
+        List<Integer> partialNodes =
+                twoPhases ? List.of(first.getId(), node.input(0).getId()) : List.of();
+        List<Integer> keys = first.keys();
+        // Unless it is real, a shuffle here would only hide the projection or the scan below it.
+        PhysicalRel input = first.input(0) instanceof Exchange exchange && !plan.isSplit(exchange)
+                ? exchange.input(0)
+                : first.input(0);
+        KeyOffers keyOffers = offers.mapWholeKeys(column -> column < keys.size() ? keys.get(column) : -1);
+
+        List<RexNode> columns = Flow.references(PlanCompiler.types(input));
+        AggregateInput parts = AggregateInput.split(
+                input instanceof PhysicalProject project ? project.expressions() : columns, keys, node.calls());
+        Flow flow;
+        if (input instanceof PhysicalProject project && !Grouping.canCompute(parts.arguments(), node.calls())) {
+            parts = AggregateInput.split(columns, keys, node.calls());
+            flow = plan.project(project, project.expressions(), keyOffers)
+                    .project(parts.columns(), PlanCompiler.types(input));
+        } else {
+            flow = input instanceof PhysicalProject project
+                    ? plan.project(project, parts.columns(), keyOffers)
+                    : plan.columnsOf(input, parts.columns(), keyOffers)
+                            .project(parts.columns(), PlanCompiler.types(input));
+        }
+        Operator rows = (input == first.input(0)
+                        ? flow
+                        : plan.counted(flow.towards(first.input(0)), first.input(0), keyOffers))
+                .close();
+
+        Grouping grouping =
+                new Grouping(parts.types(), parts.keys(), parts.arguments(), node.calls(), kernels, partialNodes);
+        if (!twoPhases && plan.isSplit(input)) {
+            return plan.perPartition(
+                    input, rows, parts.types(), source -> new HashAggregation(source, grouping, node.rows()));
+        }
+        Operator aggregation = new HashAggregation(rows, grouping, node.rows());
+        // With other keys, one value of the ordered one could have more groups than fit in memory.
+        if (keys.size() == 1 && node.rows() > Batch.MAX_ROWS) {
+            Predicate<Context> ascends = ascends(input, keys.get(0));
+            if (ascends != null) {
+                Operator clustered = new ClusteredAggregation(rows, grouping);
+                Operator otherwise = aggregation;
+                aggregation =
+                        (context, consumer) -> (ascends.test(context) ? clustered : otherwise).run(context, consumer);
+            }
+        }
+        return plan.split(node, aggregation);
+    }
+
+    /**
+     * Tells for a run's snapshot whether a column comes straight from a scan in ascending order. Null if that
+     * was not so when planning.
+     */
+    private static @Nullable Predicate<Context> ascends(PhysicalRel node, int column) {
+        if (node instanceof PhysicalFilter) {
+            return ascends(node.input(0), column);
+        } else if (node instanceof PhysicalProject project
+                && project.expressions().get(column) instanceof RexInputRef ref) {
+            return ascends(node.input(0), ref.getIndex());
+        } else if (node instanceof PhysicalScan scan
+                && Layout.of(PlanCompiler.types(scan).get(column)) == Layout.LONG) {
+            TableSnapshot planned = scan.table().unwrapOrThrow(TableSnapshot.class);
+            int stored = scan.columns().get(column);
+            if (planned.facts(stored).ascending()) {
+                return context -> context.options()
+                        .snapshots()
+                        .apply(planned)
+                        .facts(stored)
+                        .ascending();
+            }
+        }
+        return null;
+    }
+}
