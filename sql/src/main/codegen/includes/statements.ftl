@@ -151,10 +151,14 @@ String CopyFile(Map<String, String> chosen) : { Token path = null; SqlIdentifier
     { return path.image; }
 }
 
-Statement Maintenance() : { List<Name> tables = List.of(); }
+Statement Maintenance() : { List<Name> tables = List.of(); Token path; Statement.Detail detail = Statement.Detail.COUNTS; }
 {
     ( <ANALYZE> | <ANALYSE> ) [ <VERBOSE> ] [ tables = Names() ] { return new Statement.Analyze(tables); }
 |   <TRUNCATE> [ <TABLE> ] tables = Names() [ <CASCADE> | <RESTRICT> ] { return new Statement.Truncate(tables); }
+|   <EXPORT> <STATISTICS> [ <FOR> tables = Names() ] <TO> path = <STRING>
+    [ <WITH> ( <VALUES> { detail = Statement.Detail.VALUES; } | <SAMPLES> { detail = Statement.Detail.SAMPLES; } ) ]
+    { return new Statement.ExportStatistics(tables, path.image, detail); }
+|   <IMPORT> <STATISTICS> <FROM> path = <STRING> { return new Statement.ImportStatistics(path.image); }
 }
 
 Statement Setting() : { Name name; String value = null; }

@@ -91,6 +91,18 @@ public sealed interface Statement {
     /** @param tables empty for all of them */
     record Analyze(List<Name> tables) implements Statement {}
 
+    /** How much of a table's content its exported statistics reveal. */
+    enum Detail {
+        COUNTS,
+        VALUES,
+        SAMPLES
+    }
+
+    /** @param tables empty for all of them */
+    record ExportStatistics(List<Name> tables, String path, Detail detail) implements Statement {}
+
+    record ImportStatistics(String path) implements Statement {}
+
     /** @param value null for {@code RESET} and {@code SET ... TO DEFAULT}; a list is joined by commas */
     record Set(Name setting, @Nullable String value) implements Statement {}
 
