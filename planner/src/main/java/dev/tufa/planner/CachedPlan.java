@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableSet;
 import dev.tufa.enforcers.PhysicalRel;
 import dev.tufa.metadata.Estimator;
 import dev.tufa.rules.physical.PhysicalScan;
+import dev.tufa.spi.Cancellation;
 import dev.tufa.spi.Evaluator;
 import dev.tufa.spi.rel.ColumnScan;
 import dev.tufa.spi.table.TableSnapshot;
@@ -32,7 +33,11 @@ final class CachedPlan<T> {
     /** One statement as it stands now. {@code knowledge} changes when statistics or history do. */
     record Circumstances(QueryShape shape, Map<Long, TableSnapshot> tables, List<Long> knowledge, Estimator estimator) {
         static Circumstances of(
-                QueryShape shape, Optimizer optimizer, Evaluator evaluator, OptimizerSettings settings) {
+                QueryShape shape,
+                Optimizer optimizer,
+                Evaluator evaluator,
+                OptimizerSettings settings,
+                Cancellation cancellation) {
             Map<Long, TableSnapshot> tables = new LinkedHashMap<>();
             shape.tables()
                     .forEach((identity, table) ->
@@ -41,7 +46,7 @@ final class CachedPlan<T> {
                     shape,
                     tables,
                     optimizer.knowledge(tables.values(), settings),
-                    optimizer.estimator(evaluator, settings));
+                    optimizer.estimator(evaluator, settings, cancellation));
         }
     }
 

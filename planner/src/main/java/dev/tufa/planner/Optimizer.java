@@ -62,7 +62,7 @@ public final class Optimizer {
             List<RelNode> roots, Evaluator evaluator, OptimizerSettings settings, Cancellation cancellation) {
         RelOptCluster cluster = roots.get(0).getCluster();
         Supplier<RelMetadataQuery> callersMetadata = cluster.getMetadataQuerySupplier();
-        Estimator estimator = estimator(evaluator, settings);
+        Estimator estimator = estimator(evaluator, settings, cancellation);
         estimator.install(cluster);
         try {
             return phases(roots, estimator, evaluator, settings, cancellation);
@@ -140,14 +140,17 @@ public final class Optimizer {
         history.record(run);
     }
 
-    Estimator estimator(Evaluator evaluator, OptimizerSettings settings) {
-        Estimator estimator = new Estimator(statistics, evaluator).withParameters(settings.parameters());
+    Estimator estimator(Evaluator evaluator, OptimizerSettings settings, Cancellation cancellation) {
+        Estimator estimator = new Estimator(statistics, evaluator)
+                .withParameters(settings.parameters())
+                .withCancellation(cancellation);
         return settings.useHistory() ? estimator.withHistory(history) : estimator;
     }
 
     /** Differs from an earlier result if anything was learnt in between that could change a plan over these tables. */
     List<Long> knowledge(Collection<TableSnapshot> tables, OptimizerSettings settings) {
         List<Long> stamps = new ArrayList<>(List.of(settings.useHistory() ? history.version() : 0));
+        tables.forEach(table -> stamps.add(statistics.stamp(table)));
         return stamps;
     }
 }

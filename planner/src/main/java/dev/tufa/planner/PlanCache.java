@@ -76,7 +76,7 @@ public final class PlanCache<T> {
         }
         QueryShape.Key key = shape.key(settings);
         OptimizerSettings lifted = settings.withParameters(shape.values());
-        CachedPlan.Circumstances now = CachedPlan.Circumstances.of(shape, optimizer, evaluator, lifted);
+        CachedPlan.Circumstances now = CachedPlan.Circumstances.of(shape, optimizer, evaluator, lifted, cancellation);
         Entry<T> entry =
                 Objects.requireNonNullElse(entries.getIfPresent(key), new Entry<>(List.of(), Parameters.UNTRIED));
         for (CachedPlan<T> cached : entry.plans()) {

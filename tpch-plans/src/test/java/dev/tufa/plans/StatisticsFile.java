@@ -1,0 +1,94 @@
+package dev.tufa.plans;
+
+import dev.tufa.adapters.files.CsvLoader;
+import dev.tufa.adapters.files.CsvOptions;
+import dev.tufa.adapters.tpc.Workload;
+import dev.tufa.execution.memory.MemoryAccountant;
+import dev.tufa.execution.storage.MemoryTable;
+import dev.tufa.metadata.StatisticsJson;
+import dev.tufa.metadata.StatisticsStore;
+import dev.tufa.spi.Cancellation;
+import dev.tufa.spi.data.Vector;
+import dev.tufa.spi.statistics.ColumnStatistics;
+import dev.tufa.spi.statistics.RowSample;
+import dev.tufa.spi.statistics.StoredStatistics;
+import dev.tufa.spi.statistics.TableStatistics;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Util;
+
+/** A suite's stored statistics: those of the generated data at scale 1, for the columns that its queries name. */
+final class StatisticsFile {
+    /** Keeps the file small. Any prefix of a sample is a sample. */
+    private static final int SAMPLE_ROWS = 1_000;
+
+    private StatisticsFile() {}
+
+    static StatisticsJson read(Suite suite) throws IOException {
+        try (InputStream in = new GZIPInputStream(Files.newInputStream(suite.statisticsFile()))) {
+            return StatisticsJson.parse(new String(in.readAllBytes(), StandardCharsets.UTF_8));
+        }
+    }
+
+    /** @param cache where the generated CSV files are, or are to be put */
+    static void write(Suite suite, Path cache) throws IOException {
+        Workload workload = suite.workload();
+        String queries = String.join(" ", workload.queries().values()).toLowerCase(Locale.ROOT);
+        Map<String, StatisticsJson.Table> tables = new TreeMap<>();
+        for (String name : workload.tables()) {
+            MemoryTable table = load(workload, name, cache);
+            List<Integer> named = table.rowType().getFieldList().stream()
+                    .filter(field -> queries.contains(field.getName()))
+                    .map(RelDataTypeField::getIndex)
+                    .toList();
+            tables.put(name, new StatisticsJson.Table(table.rowType(), keep(new StatisticsStore().of(table), named)));
+        }
+        Files.createDirectories(suite.folder());
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(suite.statisticsFile()))) {
+            out.write(
+                    StatisticsJson.write(tables, StatisticsJson.Detail.SAMPLES).getBytes(StandardCharsets.UTF_8));
+        }
+    }
+
+    private static MemoryTable load(Workload workload, String name, Path cache) {
+        MemoryTable empty = MemoryTable.empty(workload.definition(name), MemoryAccountant.process());
+        return CsvLoader.load(
+                empty,
+                Util.range(empty.rowType().getFieldCount()),
+                workload.csv(name, cache),
+                CsvOptions.parse(Map.of("header", "true")),
+                ZoneOffset.UTC,
+                Runtime.getRuntime().availableProcessors(),
+                new Cancellation());
+    }
+
+    private static StoredStatistics keep(TableStatistics all, List<Integer> columns) {
+        RowSample sample = all.sample(ImmutableBitSet.of(columns));
+        int rows = sample == null ? 0 : Math.min(sample.size(), SAMPLE_ROWS);
+        Map<Integer, ColumnStatistics> kept = new HashMap<>();
+        Map<Integer, Vector> sampled = new HashMap<>();
+        for (int column : columns) {
+            kept.put(column, all.column(column));
+            if (rows > 0) {
+                Vector prefix = new Vector(sample.column(column).layout, rows);
+                prefix.copy(sample.column(column), 0, 0, rows);
+                sampled.put(column, prefix);
+            }
+        }
+        return new StoredStatistics(all.rowCount(), kept, new RowSample(rows, sampled));
+    }
+}
