@@ -39,7 +39,7 @@ class WorkloadTest {
         for (int thousandths = 1; thousandths <= 25; thousandths++) {
             Workload tiny = new TpchWorkload(thousandths / 1000.0);
             MemoryTable empty = MemoryTable.empty(tiny.definition("partsupp"), MemoryAccountant.process());
-            assertThat(tiny.load(empty, 1, rows -> {}).rowCount(), is(800L * thousandths));
+            assertThat(tiny.load(empty, 1, rows -> {}).rowCount(), is(4 * (long) (200_000 * tiny.scale)));
         }
         assertThat(tpch.definition("partsupp").keys(), hasSize(1));
     }
