@@ -75,10 +75,10 @@ class SqlCompilerTest {
     void aSubqueryOfAGroupedQueryReadsTheGroupedRow() {
         assertThat(plan("SELECT (SELECT max(b) + b) FROM u GROUP BY b"), is("""
                 LogicalProject(variablesSet=[[$cor0]], ?column?=[$SCALAR_QUERY({
-                LogicalProject(?column?=[+($cor0.grouped_1, $cor0.grouped)])
+                LogicalProject(?column?=[+($cor0.$grouped_1, $cor0.$grouped)])
                   LogicalValues(tuples=[[{ 0 }]])
                 })])
-                  LogicalAggregate(group=[{0}], max=[MAX($0)])
+                  LogicalAggregate(group=[{0}], agg#0=[MAX($0)])
                     LogicalProject(b=[$1])
                       LogicalTableScan(table=[[u]])
                 """));

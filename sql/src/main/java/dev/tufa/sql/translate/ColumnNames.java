@@ -3,8 +3,9 @@ package dev.tufa.sql.translate;
 import dev.tufa.sql.tree.Cast;
 import dev.tufa.sql.tree.FunctionCall;
 import java.util.Locale;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -35,10 +36,11 @@ final class ColumnNames {
         };
     }
 
-    /** A name for a column that only EXPLAIN shows. */
-    static String of(RexNode value) {
-        String name = value instanceof RexCall call ? call.getOperator().getName() : "";
-        return !name.isEmpty() && Character.isLetter(name.charAt(0)) ? name.toLowerCase(Locale.ROOT) : "expr";
+    /** A name for a computed column that no user sees. The dollar sign makes EXPLAIN show the expression instead. */
+    static String internal(RexNode value, RelNode input) {
+        return value instanceof RexInputRef column
+                ? input.getRowType().getFieldNames().get(column.getIndex())
+                : "$expr";
     }
 
     /** A name that survives a cast. */

@@ -17,7 +17,6 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -49,12 +48,10 @@ final class Grouping {
             this(aggregation, false, null, List.of());
         }
 
-        String name() {
-            return aggregation.function().getName().toLowerCase(Locale.ROOT);
-        }
-
         boolean followsInputOrder() {
-            return order.isEmpty() && !distinct && (name().equals("array_agg") || name().equals("string_agg"));
+            return order.isEmpty()
+                    && !distinct
+                    && ORDER_SENSITIVE.contains(aggregation.function().getName());
         }
 
         Call notNull() {
@@ -67,6 +64,7 @@ final class Grouping {
     private record Use(Column column, SqlNode site) {}
 
     private static final int MOST_GROUPING_ARGUMENTS = 31;
+    private static final Set<String> ORDER_SENSITIVE = Set.of("array_agg", "string_agg");
     private static final Set<SqlKind> NULL_ONLY_WITHOUT_VALUES =
             EnumSet.of(SqlKind.SUM, SqlKind.AVG, SqlKind.MIN, SqlKind.MAX, SqlKind.ANY_VALUE);
 
@@ -242,7 +240,7 @@ final class Grouping {
             types.add(keyType(key));
         }
         calls.list().forEach(call -> types.add(call.aggregation.type()));
-        return Nodes.rowType(Collections.nCopies(types.size(), "grouped"), types);
+        return Nodes.rowType(Collections.nCopies(types.size(), "$grouped"), types);
     }
 
     /** Builds the aggregation, once every later expression has been rewritten. */
@@ -251,7 +249,7 @@ final class Grouping {
         Sorted sorted =
                 calls.list().stream().anyMatch(Call::followsInputOrder) ? Sorted.of(rows) : new Sorted(rows, List.of());
         RelNode input = sorted.plan();
-        List<String> inputNames = input.getRowType().getFieldNames();
+
         Numbering<RexNode> columns = new Numbering<>();
         keys.list().forEach(columns::add);
         List<AggregateCall> aggregateCalls = new ArrayList<>();
@@ -261,12 +259,10 @@ final class Grouping {
                     call.distinct,
                     call.aggregation.arguments().stream().map(columns::add).toList(),
                     call.filter == null ? -1 : columns.add(call.filter),
-                    SortKey.collation(call.followsInputOrder() ? sorted.keys() : call.order, columns::add),
-                    call.name()));
+                    SortKey.collation(call.followsInputOrder() ? sorted.keys() : call.order, columns::add)));
         }
         List<String> names = columns.list().stream()
-                .map(column ->
-                        column instanceof RexInputRef ref ? inputNames.get(ref.getIndex()) : ColumnNames.of(column))
+                .map(column -> ColumnNames.internal(column, input))
                 .toList();
         Nodes nodes = translation.nodes;
         RelNode grouped = nodes.aggregate(
@@ -281,12 +277,7 @@ final class Grouping {
     }
 
     static AggregateCall aggregateCall(
-            Aggregation aggregation,
-            boolean distinct,
-            List<Integer> arguments,
-            int filter,
-            RelCollation order,
-            String name) {
+            Aggregation aggregation, boolean distinct, List<Integer> arguments, int filter, RelCollation order) {
         return AggregateCall.create(
                 SqlParserPos.ZERO,
                 aggregation.function(),
@@ -299,6 +290,6 @@ final class Grouping {
                 null,
                 order,
                 aggregation.type(),
-                name);
+                null);
     }
 }

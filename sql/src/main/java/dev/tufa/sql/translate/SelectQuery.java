@@ -159,10 +159,7 @@ final class SelectQuery {
     private void project() {
         List<String> names = new ArrayList<>(items.names());
         for (RexNode hidden : outputs.subList(names.size(), outputs.size())) {
-            names.add(
-                    hidden instanceof RexInputRef ref
-                            ? plan.getRowType().getFieldNames().get(ref.getIndex())
-                            : ColumnNames.of(hidden));
+            names.add(ColumnNames.internal(hidden, plan));
         }
         plan = translation.nodes.project(plan, outputs, names);
         if (select.isDistinct()) {

@@ -83,7 +83,7 @@ final class Staging {
             List<RexNode> columns = Nodes.columns(input, 0, Nodes.width(input));
             List<String> names = new ArrayList<>(input.getRowType().getFieldNames());
             columns.addAll(parts);
-            parts.forEach(part -> names.add(ColumnNames.of(part)));
+            parts.forEach(part -> names.add(ColumnNames.internal(part, input)));
             input = nodes.plainProject(input, columns, names);
         }
     }

@@ -67,10 +67,7 @@ record Subqueries(Expressions expressions) {
         RelCollation order = SortKey.collation(input.keys());
         Aggregation collect = Calls.aggregate("array_agg", List.of(subquery.relation.column(0)));
         RelNode plan = nodes().aggregate(
-                        input.plan(),
-                        0,
-                        null,
-                        List.of(Grouping.aggregateCall(collect, false, List.of(0), -1, order, "array")));
+                        input.plan(), 0, null, List.of(Grouping.aggregateCall(collect, false, List.of(0), -1, order)));
         return Calls.function("coalesce", List.of(RexSubQuery.scalar(marked(subquery, plan)), Constants.unknown("{}")));
     }
 
