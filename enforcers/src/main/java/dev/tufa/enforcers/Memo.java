@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Sets;
 import dev.tufa.cost.Cost;
 import dev.tufa.cost.CostModel;
+import dev.tufa.cost.CostNoise;
 import dev.tufa.cost.ProfileCostFactory;
 import dev.tufa.spi.Cancellation;
 import dev.tufa.traits.Distribution;
@@ -16,7 +17,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SplittableRandom;
 import org.apache.calcite.plan.ConventionTraitDef;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptCost;
@@ -40,14 +40,12 @@ import org.jspecify.annotations.Nullable;
  * Costs are read from the nodes, never through metadata queries.
  */
 public final class Memo extends VolcanoPlanner {
-    /** Noise multiplies a cost by up to this, or divides it. */
-    private static final double MAX_NOISE = 1_000;
 
     private final Target target;
     private final CostModel costs;
     private final Cancellation cancellation;
     private final RelOptCluster cluster;
-    private final @Nullable SplittableRandom noise;
+    private final CostNoise noise;
     private final Map<Traits, RelTraitSet> traitSets = new HashMap<>();
     private final IdentityHashMap<RelNode, Group> groups = new IdentityHashMap<>();
 
@@ -56,7 +54,7 @@ public final class Memo extends VolcanoPlanner {
         this.target = target;
         this.costs = new CostModel(target.profile(), target.partitions());
         this.cancellation = cancellation;
-        this.noise = target.costNoiseSeed() == 0 ? null : new SplittableRandom(target.costNoiseSeed());
+        this.noise = new CostNoise(target.costNoiseSeed());
         setTopDownOpt(true);
         addRelTraitDef(ConventionTraitDef.INSTANCE);
         addRelTraitDef(Distribution.DEFINITION);
@@ -123,10 +121,8 @@ public final class Memo extends VolcanoPlanner {
             // While one partition works, the others wait.
             total *= target.partitions();
         }
-        if (noise != null) {
-            total *= Math.pow(MAX_NOISE, noise.nextDouble(-1, 1));
-        }
-        Cost charged = new Cost(cost.cpu(), cost.io(), cost.rows(), cost.memory(), cost.network(), total);
+
+        Cost charged = new Cost(cost.cpu(), cost.io(), cost.rows(), cost.memory(), cost.network(), noise.apply(total));
         return new PhysicalRel.Header(cluster, traitSet(traits), estimate, charged, inputs);
     }
 

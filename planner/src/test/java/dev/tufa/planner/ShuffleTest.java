@@ -56,6 +56,14 @@ class ShuffleTest {
     }
 
     @Test
+    void whatIsGroupedSaysHowItIsHashed() {
+        Plan plan = Shop.plan(
+                "select f_product, i_day, max(i_price + f_amount)" + ITEM_REFUNDS + "group by f_product, i_day",
+                Shop.cluster().partitions(16));
+        assertThat(Shop.lines(plan, "HashAggregate").get(0), containsString("no shuffle, already hash("));
+    }
+
+    @Test
     void bothInputsAreHashedInTheOrderOfThePairedKeys() {
         List<String> shuffles = shuffles(
                 "select i_price, f_amount from items join refunds on i_order = f_product and i_product = f_order");

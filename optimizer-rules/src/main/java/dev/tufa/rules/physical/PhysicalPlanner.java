@@ -56,13 +56,23 @@ public final class PhysicalPlanner {
 
     /** The cheapest plan that yields a root's rows as one stream. Roots planned in turn share their common tables. */
     public PhysicalRel plan(RelNode root) {
-        return memo.search(outermost.seed(root), Traits.SINGLE);
+        return search(root, Traits.SINGLE);
+    }
+
+    private PhysicalRel search(RelNode root, Traits required) {
+        PhysicalRel plan = memo.search(outermost.seed(root), required);
+        return memo.target().pooled() ? plan : ExactDistributions.label(plan);
+    }
+
+    /** Another join order can only save a shuffle, which the join search does not see and threads do not need. */
+    private List<RelNode> otherOrders(RelNode node) {
+        return memo.target().pooled() && memo.target().costNoiseSeed() == 0 ? List.of() : alternatives.apply(node);
     }
 
     private PhysicalRel source(CommonTable.Definition definition) {
         PhysicalRel source = shared.get(definition.id());
         if (source == null) {
-            source = memo.search(outermost.seed(definition.body()), Traits.ANY);
+            source = search(definition.body(), Traits.ANY);
             shared.put(definition.id(), source);
         }
         return source;
@@ -83,7 +93,7 @@ public final class PhysicalPlanner {
             Input input = seeded.get(node);
             if (input == null) {
                 input = implement(node, estimate(node));
-                for (RelNode alternative : alternatives.apply(node)) {
+                for (RelNode alternative : otherOrders(node)) {
                     if (input instanceof Group group && alternative instanceof Project top) {
                         ImplementProject.into(group, memo, seed(top.getInput()), top.getProjects());
                     }

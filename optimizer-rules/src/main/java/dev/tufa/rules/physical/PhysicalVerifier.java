@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -43,6 +44,21 @@ public final class PhysicalVerifier {
 
     /** Throws {@link IllegalStateException} at the first fault. */
     public static void verify(List<PhysicalRel> roots) {
+        derivingAll(roots);
+        roots.forEach(
+                root -> check(root, root.distribution().is(Distribution.Kind.SINGLE), "is a root but not single"));
+    }
+
+    /** How the rows of each node of a sound plan are really spread. */
+    static Function<PhysicalRel, Distribution> distributions(PhysicalRel root) {
+        Map<PhysicalRel, Known> known = derivingAll(List.of(root));
+        return node -> {
+            Known actual = requireNonNull(known.get(node));
+            return actual.distribution.map(actual.equal::first);
+        };
+    }
+
+    private static Map<PhysicalRel, Known> derivingAll(List<PhysicalRel> roots) {
         PhysicalVerifier verifier = new PhysicalVerifier();
         Set<RelNode> read = new HashSet<>();
         for (PhysicalRel node : PlanNodes.of(roots)) {
@@ -53,8 +69,7 @@ public final class PhysicalVerifier {
             verifier.checkOrder(node);
             verifier.known.put(node, actual);
         }
-        roots.forEach(
-                root -> check(root, root.distribution().is(Distribution.Kind.SINGLE), "is a root but not single"));
+        return verifier.known;
     }
 
     private static void check(PhysicalRel node, boolean holds, String otherwise) {
