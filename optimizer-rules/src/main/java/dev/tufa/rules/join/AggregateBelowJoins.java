@@ -53,12 +53,13 @@ final class AggregateBelowJoins {
         }
         List<RexNode> ungrouped = withoutGrouping(rows.built(), weighted, calls);
         if (ungrouped != null) {
-            return rows.built().convert(ungrouped, grouping.aggregate().getRowType());
+            return rows.built()
+                    .convert(grouping.results(ungrouped), grouping.aggregate().getRowType());
         }
         List<Integer> columns = newColumns(grouping.keys().size() + calls.size());
         Built grouped = rows.built().aggregate(grouping.keys(), calls, columns);
         return grouped.convert(
-                columns.stream().map(grouped::reference).toList(),
+                grouping.results(columns.stream().map(grouped::reference).toList()),
                 grouping.aggregate().getRowType());
     }
 

@@ -14,7 +14,6 @@ import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelTraitSet;
-import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -101,20 +100,13 @@ record Built(RelNode node, List<Integer> columns) {
         }
         RelNode input = projectNamed(localize(operands));
         List<AggregateCall> bound = calls.stream()
-                .map(call -> AggregateCall.create(
+                .map(call -> Expressions.aggregateCall(
                         call.function(),
                         call.distinct(),
-                        false,
-                        false,
-                        List.of(),
                         call.arguments().stream().map(operands::indexOf).toList(),
                         operands.indexOf(call.filter()),
-                        null,
-                        RelCollations.EMPTY,
                         keys.isEmpty(),
-                        input,
-                        null,
-                        call.name()))
+                        input))
                 .toList();
         ImmutableBitSet groupSet = ImmutableBitSet.range(keys.size());
         return new Built(LogicalAggregate.create(input, List.of(), groupSet, null, bound), numbers);

@@ -1,14 +1,19 @@
 package dev.tufa.rules.join;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.function.IntFunction;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -68,5 +73,32 @@ final class Expressions {
 
     static RexNode cast(RexBuilder builder, RexNode value, RelDataType type) {
         return value.getType().equals(type) ? value : builder.makeAbstractCast(type, value, false);
+    }
+
+    /** A call whose type is inferred from its arguments, named for EXPLAIN. */
+    static AggregateCall aggregateCall(
+            SqlAggFunction function,
+            boolean distinct,
+            List<Integer> arguments,
+            int filter,
+            boolean mayBeEmpty,
+            RelNode input) {
+        String name = function.getKind() == SqlKind.SUM0
+                ? "count"
+                : function.getName().toLowerCase(Locale.ROOT);
+        return AggregateCall.create(
+                function,
+                distinct,
+                false,
+                false,
+                List.of(),
+                arguments,
+                filter,
+                null,
+                RelCollations.EMPTY,
+                mayBeEmpty,
+                input,
+                null,
+                name);
     }
 }

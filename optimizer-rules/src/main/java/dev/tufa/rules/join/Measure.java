@@ -35,12 +35,13 @@ record Measure(
         if (!call.collation.getFieldCollations().isEmpty() || !call.rexList.isEmpty()) {
             return false;
         }
-        return switch (call.getAggregation().getKind()) {
-            case MIN, MAX -> true;
-            case COUNT -> call.isDistinct() || call.getArgList().size() <= 1;
-            case SUM, SUM0 -> call.isDistinct() || SqlTypeUtil.isNumeric(call.getType());
-            default -> call.isDistinct();
-        };
+        return call.isDistinct()
+                || switch (call.getAggregation().getKind()) {
+                    case MIN, MAX, ANY_VALUE -> true;
+                    case COUNT -> call.getArgList().size() <= 1;
+                    case SUM, SUM0 -> SqlTypeUtil.isNumeric(call.getType());
+                    default -> false;
+                };
     }
 
     static Measure of(AggregateCall call, Region region, Evaluator evaluator) {

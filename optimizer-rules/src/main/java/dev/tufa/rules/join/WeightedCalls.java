@@ -1,50 +1,28 @@
 package dev.tufa.rules.join;
 
+import dev.tufa.rules.PartialSums;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.fun.SqlBasicAggFunction;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.type.OperandTypes;
-import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Restates aggregate calls for {@link Partial} rows. */
 final class WeightedCalls {
-    /** Sums that do not widen, as a sum of partial sums is no larger than the whole. */
-    private static final SqlAggFunction SUM_OF_SUMS =
-            SqlBasicAggFunction.create("SUM", SqlKind.SUM, ReturnTypes.ARG0_NULLABLE_IF_EMPTY, OperandTypes.NUMERIC);
-
-    private static final SqlAggFunction SUM_OF_COUNTS = SqlBasicAggFunction.create(
-            "$SUM0",
-            SqlKind.SUM0,
-            binding -> binding.getTypeFactory().createTypeWithNullability(binding.getOperandType(0), false),
-            OperandTypes.NUMERIC);
-
-    private static final int BIGINT_DIGITS = 19;
-
     /** An aggregate call whose arguments are expressions. */
     record Call(
             SqlAggFunction function,
             boolean distinct,
             List<RexNode> arguments,
-            @Nullable RexNode filter) {
-        /** The name of its column in EXPLAIN. */
-        String name() {
-            return function.getKind() == SqlKind.SUM0
-                    ? "count"
-                    : function.getName().toLowerCase(Locale.ROOT);
-        }
-    }
+            @Nullable RexNode filter) {}
 
     private final Partial rows;
     private final RexBuilder builder;
@@ -62,29 +40,29 @@ final class WeightedCalls {
     Call countRows() {
         return rows.weights().isEmpty()
                 ? new Call(SqlStdOperatorTable.COUNT, false, List.of(), null)
-                : sum(SqlKind.SUM0, product(rows.weights()), null);
+                : sum(true, product(rows.weights()), null);
     }
 
     Call restate(Measure measure, int place) {
         Partial.State state = rows.states().get(place);
         SqlAggFunction function = measure.call().getAggregation();
-        SqlKind sumKind = measure.isCount() ? SqlKind.SUM0 : function.getKind();
+        boolean startsAtZero = function.getKind() != SqlKind.SUM;
         if (state != null) {
             RexNode part = rows.built().reference(state.column());
             return measure.countsDuplicates()
-                    ? sum(sumKind, times(part, state.weights()), null)
+                    ? sum(startsAtZero, times(part, state.weights()), null)
                     : new Call(function, false, List.of(part), null);
         }
         if (rows.weights().isEmpty() || !measure.countsDuplicates()) {
             return new Call(function, measure.call().isDistinct(), measure.arguments(), measure.filter());
         }
         if (measure.isCount()) {
-            return sum(sumKind, product(rows.weights()), counted(measure));
+            return sum(startsAtZero, product(rows.weights()), counted(measure));
         }
         RexNode argument = measure.arguments().get(0);
         RelDataType type = types.createTypeWithNullability(
                 measure.call().getType(), argument.getType().isNullable());
-        return sum(sumKind, times(Expressions.cast(builder, argument, type), rows.weights()), measure.filter());
+        return sum(startsAtZero, times(Expressions.cast(builder, argument, type), rows.weights()), measure.filter());
     }
 
     /** The value of a call over a group of one row, or null if that is not simply its argument. */
@@ -94,7 +72,7 @@ final class WeightedCalls {
             return null;
         }
         return switch (call.function.getKind()) {
-            case MIN, MAX, SUM -> call.arguments.get(0);
+            case MIN, MAX, ANY_VALUE, SUM -> call.arguments.get(0);
             case SUM0 -> orElse(call.arguments.get(0), BigDecimal.ZERO);
             default -> null;
         };
@@ -110,25 +88,19 @@ final class WeightedCalls {
         return conditions.isEmpty() ? null : Expressions.and(builder, conditions);
     }
 
-    /** Uses Calcite's own operator where the host's type system gives it the same type. */
-    private Call sum(SqlKind kind, RexNode argument, @Nullable RexNode filter) {
-        RelDataType standard = types.getTypeSystem().deriveSumType(types, argument.getType());
-        boolean widens = !SqlTypeUtil.equalSansNullability(types, standard, argument.getType());
-        SqlAggFunction function = kind == SqlKind.SUM
-                ? (widens ? SUM_OF_SUMS : SqlStdOperatorTable.SUM)
-                : (widens ? SUM_OF_COUNTS : SqlStdOperatorTable.SUM0);
-        return new Call(function, false, List.of(argument), filter);
+    private static Call sum(boolean startsAtZero, RexNode argument, @Nullable RexNode filter) {
+        return new Call(PartialSums.merging(startsAtZero), false, List.of(argument), filter);
     }
 
     private RexNode times(RexNode value, List<Integer> weights) {
         if (weights.isEmpty()) {
             return value;
         }
-        RelDataType factorType =
-                SqlTypeUtil.isDecimal(value.getType()) && value.getType().getScale() >= 0
-                        ? types.createSqlType(SqlTypeName.DECIMAL, BIGINT_DIGITS, 0)
-                        : types.createTypeWithNullability(value.getType(), false);
-        return multiply(value, Expressions.cast(builder, product(weights), factorType));
+        RelDataType type = value.getType();
+        RexNode factor = SqlTypeUtil.isDecimal(type) && type.getScale() >= 0
+                ? PartialSums.asDecimal(builder, product(weights))
+                : Expressions.cast(builder, product(weights), types.createTypeWithNullability(type, false));
+        return multiply(value, factor);
     }
 
     /** A weight is null where an outer join padded the row, which then stands for itself. */
