@@ -14,8 +14,6 @@ import dev.tufa.rules.physical.HashJoin;
 import dev.tufa.spi.data.Batch;
 import dev.tufa.spi.data.Vector;
 import dev.tufa.spi.table.KeyFilter;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A join's build side, indexed, which all lanes probe at once. Row 0 is unused, and stands for no row. */
@@ -23,6 +21,7 @@ public final class JoinTable {
     /** With no more rows than this, a batch's probes end soon whatever the keys. */
     private static final int FEW_ROWS = 1 << 14;
 
+    private static final int FEW_ROWS_TO_SORT = 8;
     private static final int ROWS_PER_MORSEL = 16 * Batch.MAX_ROWS;
 
     public final KeyIndex index;
@@ -46,26 +45,25 @@ public final class JoinTable {
         try (Rows collected = Rows.inMemory(context, spec.buildTypes(), "a hash join")) {
             input.run(context, collected);
             Batch rows = collected.flatten(1, memory);
-            List<JoinTable> table = new ArrayList<>();
-            context.once(lane -> table.add(new JoinTable(spec, rows, memory)));
-            return table.get(0);
+            return context.timed(own -> new JoinTable(spec, rows, own, memory));
         }
     }
 
-    private JoinTable(JoinSpec spec, Batch rows, Reservation memory) {
+    private JoinTable(JoinSpec spec, Batch rows, Context context, Reservation memory) {
         this.spec = spec;
         this.rows = rows;
         absent = absentRows(spec, rows);
         Vector[] keys = Batches.select(rows, Lists.transform(spec.keys(), JoinSpec.Key::build));
         if (keys.length == 0) {
-            index = new KeyIndex.EveryRow(rows.size);
+            Bounds bounds = rows.size <= FEW_ROWS_TO_SORT ? null : Bounds.of(spec);
+            index = bounds == null ? new KeyIndex.EveryRow(rows.size) : new RangeIndex(bounds, rows, context, memory);
         } else if (spec.indexesValue()) {
-            index = KeyIndex.of(keys[0].longs, absent, rows.size, memory);
+            index = KeyIndex.of(keys[0].longs, absent, rows.size, context, memory);
         } else {
             memory.grow((long) rows.size * Long.BYTES);
             long[] hashes = new long[rows.size];
-            Hashing.hash(keys, 1, rows.size, 0, hashes);
-            index = KeyIndex.of(hashes, absent, rows.size, memory);
+            context.forEachRange(rows.size, (from, to) -> Hashing.hash(keys, from, to, 0, hashes));
+            index = KeyIndex.of(hashes, absent, rows.size, context, memory);
         }
         memory.grow(rows.size * (spec.nullAware() ? 1L + Integer.BYTES : 1L));
         matched = new boolean[spec.buildRows() == JoinSpec.BuildRows.NONE ? 0 : rows.size];
@@ -124,6 +122,11 @@ public final class JoinTable {
     /** The values of a LONG column, for scans on the probe side. */
     public KeyFilter keyFilter(int column) {
         long[] values = rows.columns[column].longs;
+        if (absent == null && !isEmpty()) {
+            // Row 0 is unused, so it may repeat a key.
+            values[0] = values[1];
+            return KeyFilter.of(values, rows.size);
+        }
         long[] present = new long[rows.size];
         int count = 0;
         for (int row = 1; row < rows.size; row++) {

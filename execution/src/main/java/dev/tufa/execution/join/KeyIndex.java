@@ -1,7 +1,9 @@
 package dev.tufa.execution.join;
 
+import dev.tufa.execution.runtime.Context;
 import dev.tufa.execution.runtime.Hashing;
 import dev.tufa.execution.runtime.Reservation;
+import dev.tufa.spi.data.Batch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,8 +30,11 @@ public abstract class KeyIndex {
         return chain == null ? 0 : chain[row];
     }
 
+    /** Reads what a batch's probes will, in a loop with no branch, so that the cache misses overlap. */
+    public void prefetch(long[] probeKeys, int size) {}
+
     /** Indexes {@code keys[1..end)}, apart from the rows that are {@code absent}. */
-    static KeyIndex of(long[] keys, boolean @Nullable [] absent, int end, Reservation memory) {
+    static KeyIndex of(long[] keys, boolean @Nullable [] absent, int end, Context context, Reservation memory) {
         long min = Long.MAX_VALUE;
         long max = Long.MIN_VALUE;
         for (int row = 1; row < end; row++) {
@@ -53,7 +58,7 @@ public abstract class KeyIndex {
         }
         int bits = Math.min(30, Integer.SIZE - Integer.numberOfLeadingZeros(end) + 1);
         memory.grow((long) Integer.BYTES << bits);
-        return new Hashed(keys, absent, end, bits);
+        return new Hashed(keys, absent, end, bits, context);
     }
 
     /** Puts a row in front of the chain at {@code heads[bucket]}. */
@@ -154,17 +159,51 @@ public abstract class KeyIndex {
 
     /** Chained buckets, in which other keys may lie between a key's rows. */
     private static final class Hashed extends KeyIndex {
+        private static final int CACHED_BUCKETS = 1 << 18;
+
         private final long[] keys;
         private final int[] heads;
         private final int shift;
 
-        Hashed(long[] keys, boolean @Nullable [] absent, int end, int bits) {
+        /** Keeps the reads of {@link #prefetch} from being optimised away. */
+        @SuppressWarnings("UnusedVariable")
+        private long touched;
+
+        Hashed(long[] keys, boolean @Nullable [] absent, int end, int bits, Context context) {
             this.keys = keys;
             heads = new int[1 << bits];
             shift = Long.SIZE - bits;
-            for (int row = end - 1; row > 0; row--) {
-                if (absent == null || !absent[row]) {
-                    link(heads, bucket(keys[row]), row, end);
+            int[] links = new int[end];
+            chain = links;
+            // Each thread fills buckets of its own, as the time goes into missing the cache and not into hashing.
+            context.forEachRange(heads.length, (from, to) -> {
+                int[] own = new int[Math.min(end, Batch.MAX_ROWS)];
+                for (int row = end - 1; row > 0; ) {
+                    int count = 0;
+                    for (; row > 0 && count < own.length; row--) {
+                        int bucket = bucket(keys[row]);
+                        own[count] = row;
+                        count += absent != null && absent[row] ? 0 : ~((bucket - from) | (to - 1 - bucket)) >>> 31;
+                    }
+                    for (int i = 0; i < count; i++) {
+                        int bucket = bucket(keys[own[i]]);
+                        links[own[i]] = heads[bucket];
+                        heads[bucket] = own[i];
+                    }
+                }
+            });
+        }
+
+        @Override
+        public void prefetch(long[] probeKeys, int size) {
+            if (heads.length > CACHED_BUCKETS) {
+                long sum = 0;
+                for (int row = 0; row < size; row++) {
+                    int head = heads[bucket(probeKeys[row])];
+                    sum += keys[head] + super.next(head, 0);
+                }
+                if (sum == 1) {
+                    touched = sum;
                 }
             }
         }

@@ -46,6 +46,7 @@ public record ProbeStep(JoinSpec spec) implements Step {
         private final int source;
         private final ParameterExpression candidate;
         private final Expression key;
+        private final Expression nextKey;
         private final Expression keyIsNull;
 
         Probe(JoinSpec spec, KernelWriter writer, List<Column> probeRow) {
@@ -66,12 +67,25 @@ public record ProbeStep(JoinSpec spec) implements Step {
                     anyNull = block.keep(or(anyNull, value.isNull()));
                 }
             }
-            key = bits;
+            Bounds bounds = Bounds.of(spec);
+            // A null bound finds arbitrary rows, which the condition then rejects.
+            key = bounds == null
+                    ? bits
+                    : probeRow.get(bounds.sorted().probe()).read(block).stored();
+            nextKey = bounds == null || bounds.stop() == null
+                    ? key
+                    : probeRow.get(bounds.stop().probe()).read(block).stored();
             keyIsNull = anyNull;
         }
 
         List<Column> write() {
             block.when(field("longChains"), () -> block.add(call(KernelWriter.FRAME, "tick")));
+            Expression batchKeys = spec.indexesValue()
+                    ? writer.wholeBatchOf(probeRow.get(spec.keys().get(0).probe()))
+                    : null;
+            if (batchKeys != null) {
+                block.beforeLoop(call(field("index"), "prefetch", batchKeys, KernelWriter.SIZE));
+            }
             return switch (spec.probeRows()) {
                 case PAIRED -> paired();
                 case PAIRED_OR_PADDED -> pairedOrPadded();
@@ -213,7 +227,7 @@ public record ProbeStep(JoinSpec spec) implements Step {
         private Expression next() {
             return spec.nullAware()
                     ? call(table, "nextPossible", candidate, key, keyIsNull)
-                    : call(field("index"), "next", candidate, key);
+                    : call(field("index"), "next", candidate, nextKey);
         }
 
         private Expression field(String name) {

@@ -44,7 +44,7 @@ public record ScanTable(TableSnapshot planned, List<Integer> columns, ScanFilter
             BuildKeys keys = context.find(source.slot);
             // Making a filter costs more for each key than using it saves for each row.
             if (keys != null && keys.rows() <= table.rowCount() / 2) {
-                context.once(lane -> tests.add(
+                context.timed(own -> tests.add(
                         new ColumnFilter.JoinKeys(source.column, keys.filter().get(), source.required)));
             }
         }

@@ -18,6 +18,13 @@ public final class Context {
         void run(Lane lane, int morsel);
     }
 
+    /** The work for some consecutive rows. */
+    public interface RangeTask {
+        void run(int from, int to);
+    }
+
+    private static final int MIN_PARALLEL_ROWS = 1 << 15;
+
     private record Bound(
             Slot<?> slot, Object value, @Nullable Bound outer) {}
 
@@ -147,6 +154,24 @@ public final class Context {
     /** Runs morsel {@code p} on lane {@code p}. */
     public void forEachPartition(int count, Task task) {
         loop(count, true, task);
+    }
+
+    /** Runs a task over parts of {@code [0, size)}, in parallel if that pays. */
+    public void forEachRange(int size, RangeTask task) {
+        int parts = Math.max(1, Math.min(threads, size / MIN_PARALLEL_ROWS));
+        forEachMorsel(
+                parts,
+                (lane, part) -> task.run((int) ((long) size * part / parts), (int) ((long) size * (part + 1) / parts)));
+    }
+
+    /** Does work that is not all in morsels, and charges the time that it takes. */
+    public <T> T timed(Function<Context, T> work) {
+        long start = System.nanoTime();
+        T result = work.apply(new Context(run, threads, lanes, bound, null));
+        if (charged != null) {
+            charged.nanos.add(System.nanoTime() - start);
+        }
+        return result;
     }
 
     /** Runs one morsel, on this thread. */

@@ -120,7 +120,7 @@ public final class RowSorter {
                 digits[i] = column.longs[rows[i]];
             }
         } else if (column.get(rows[from]) instanceof String && offset < MAX_TEXT_OFFSET) {
-            nextOffset = TextDigits.fill(column, rows, from, to, offset, digits);
+            nextOffset = TextDigits.fill(column, rows, from, to, offset, digits, tasks == null ? null : context);
         } else {
             mergeByComparing(from, to, keyIndex);
             return;

@@ -22,7 +22,7 @@ public record SortedRows(Batch rows, int[] order) implements Operator {
             input.run(context, collected);
             Batch rows = collected.flatten(0, memory);
             memory.grow((long) rows.size * RowSorter.BYTES_PER_ROW);
-            return new SortedRows(rows, RowSorter.sort(rows, order, context));
+            return new SortedRows(rows, context.timed(own -> RowSorter.sort(rows, order, own)));
         }
     }
 

@@ -1,28 +1,44 @@
 package dev.tufa.execution.sort;
 
+import dev.tufa.execution.runtime.Context;
 import dev.tufa.spi.data.Vector;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** Packs the next few characters of texts into longs that order as the texts do, by code point. */
 final class TextDigits {
     private static final int NARROW_BITS = 8;
     private static final int WIDE_BITS = 17;
+    private static final int TOO_WIDE = Integer.MAX_VALUE;
 
     private TextDigits() {}
 
-    /** Returns the offset of the first character left out, or -1 if no text goes on that far. */
-    static int fill(Vector column, int[] rows, int from, int to, int offset, long[] digits) {
-        int bits = NARROW_BITS;
-        int longest = pack(column, rows, from, to, offset, bits, digits);
-        if (longest < 0) {
-            bits = WIDE_BITS;
-            longest = pack(column, rows, from, to, offset, bits, digits);
+    /**
+     * Returns the offset of the first character left out, or -1 if no text goes on that far.
+     *
+     * @param parallel set if the work may be shared out
+     */
+    static int fill(
+            Vector column, int[] rows, int from, int to, int offset, long[] digits, @Nullable Context parallel) {
+        for (int bits = NARROW_BITS; ; bits = WIDE_BITS) {
+            int width = bits;
+            AtomicInteger longest = new AtomicInteger();
+            Context.RangeTask pack = (first, end) -> longest.accumulateAndGet(
+                    pack(column, rows, from + first, from + end, offset, width, digits), Math::max);
+            if (parallel == null) {
+                pack.run(0, to - from);
+            } else {
+                parallel.forEachRange(to - from, pack);
+            }
+            if (longest.get() != TOO_WIDE) {
+                int next = offset + Long.SIZE / bits;
+                return longest.get() > next ? next : -1;
+            }
         }
-        int next = offset + Long.SIZE / bits;
-        return longest > next ? next : -1;
     }
 
-    /** Returns the greatest length, or -1 if a character needs more bits. Zero stands for the end of a text. */
+    /** Returns the greatest length, or {@link #TOO_WIDE} if a character needs more bits. Zero stands for the end of a text. */
     private static int pack(Vector column, int[] rows, int from, int to, int offset, int bits, long[] digits) {
         int characters = Long.SIZE / bits;
         int longest = 0;
@@ -36,7 +52,7 @@ final class TextDigits {
                 packed = packed << bits | rank;
             }
             if (seen >>> bits != 0) {
-                return -1;
+                return TOO_WIDE;
             }
             digits[i] = packed ^ Long.MIN_VALUE;
             longest = Math.max(longest, text.length());

@@ -4,6 +4,7 @@ import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.is;
 
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import dev.tufa.execution.Operators;
 import dev.tufa.execution.RandomValues;
@@ -12,7 +13,10 @@ import dev.tufa.execution.join.JoinSpec.ProbeRows;
 import dev.tufa.execution.operator.Pipeline;
 import dev.tufa.execution.runtime.Operator;
 import dev.tufa.functions.Calls;
+import dev.tufa.functions.Interpreter;
 import dev.tufa.rules.physical.HashJoin;
+import dev.tufa.spi.Evaluator;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
@@ -24,6 +28,7 @@ import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.junit.jupiter.api.Test;
 
 /** Each way of joining against a loop over all pairs. A row is a key and an integer. */
@@ -71,6 +76,54 @@ class JoinTest {
         }
     }
 
+    @Test
+    void inequalitiesFindEveryPair() {
+        List<RelDataType> types = List.of(RandomValues.BIGINT, RandomValues.BIGINT);
+        List<String> comparisons = List.of("<", "<=", ">", ">=");
+        for (int round = 0; round < 64; round++) {
+            List<RexNode> conjuncts = new ArrayList<>();
+            for (int bound = 0; bound <= round % 2; bound++) {
+                List<RexNode> sides = Arrays.asList(
+                        new RexInputRef(random.nextInt(2), types.get(0)),
+                        new RexInputRef(2 + random.nextInt(2), types.get(0)));
+                Collections.shuffle(sides, random);
+                conjuncts.add(Calls.operator(comparisons.get(random.nextInt(4)), sides.get(0), sides.get(1)));
+            }
+            RexNode condition = RexUtil.composeConjunction(dev.tufa.functions.Types.REX, conjuncts);
+            boolean buildIsLeft = random.nextBoolean();
+            List<List<Object>> left = RandomValues.rows(types, 40, random, 30);
+            List<List<Object>> right = RandomValues.rows(types, 40, random, 30);
+            JoinSpec spec = new JoinSpec(
+                    types,
+                    types,
+                    buildIsLeft,
+                    List.of(),
+                    condition,
+                    ProbeRows.PAIRED,
+                    BuildRows.NONE,
+                    dev.tufa.functions.Types.BOOLEAN);
+            Evaluator.RowFunction holds = Interpreter.compile(condition, Operators.CONTEXT, List.of());
+            Multiset<List<Object>> expected = HashMultiset.create();
+            for (List<List<Object>> pair : Lists.cartesianProduct(List.of(left, right))) {
+                List<Object> row = concat(pair.get(0), pair.get(1));
+                expected.add(row, Objects.equals(holds.apply(row.toArray()), 1L) ? 1 : 0);
+            }
+            assertThat(
+                    spec.toString(),
+                    join(spec, buildIsLeft ? right : left, buildIsLeft ? left : right, Long.MAX_VALUE),
+                    is(expected));
+        }
+    }
+
+    private static Multiset<List<Object>> join(
+            JoinSpec spec, List<List<Object>> probe, List<List<Object>> build, long memoryLimit) {
+        Pipeline.Join join = new Pipeline.Join(spec, Operators.source(spec.buildTypes(), build), Map.of(), null);
+        List<Pipeline.Stage> stages = List.of(new Pipeline.Stage(new ProbeStep(spec), join));
+        Operator source = Operators.source(spec.probeTypes(), probe);
+        return HashMultiset.create(
+                Operators.run(new Pipeline(source, spec.probeTypes(), stages, Operators.KERNELS), memoryLimit));
+    }
+
     private void check(Kind kind, RelDataType key, HashJoin.Nulls nulls, int buildCount, int spread, long memoryLimit) {
         List<RelDataType> types = List.of(key, RandomValues.INTEGER);
         List<List<Object>> build = RandomValues.rows(types, buildCount, random, spread);
@@ -83,14 +136,7 @@ class JoinTest {
         RelDataType mark = kind.probe == ProbeRows.MARKED ? RandomValues.BOOLEAN : dev.tufa.functions.Types.BOOLEAN;
         JoinSpec spec = new JoinSpec(
                 types, types, false, List.of(new JoinSpec.Key(0, 0, nulls)), residual, kind.probe, kind.build, mark);
-        Pipeline.Join join = new Pipeline.Join(spec, Operators.source(types, build), Map.of(), null);
-        Operator pipeline = new Pipeline(
-                Operators.source(types, probe),
-                types,
-                List.of(new Pipeline.Stage(new ProbeStep(spec), join)),
-                Operators.KERNELS);
-
-        Multiset<List<Object>> actual = HashMultiset.create(Operators.run(pipeline, memoryLimit));
+        Multiset<List<Object>> actual = join(spec, probe, build, memoryLimit);
         assertThat(spec.toString(), actual.equals(expected(spec, probe, build)), is(true));
     }
 
