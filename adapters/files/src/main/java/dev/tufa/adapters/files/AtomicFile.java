@@ -13,14 +13,14 @@ import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.UUID;
 
 /** Writes a file under another name and then renames it, so that it is there whole or not at all. */
-final class AtomicFile {
-    interface Content {
+public final class AtomicFile {
+    public interface Content {
         void writeTo(OutputStream out) throws IOException;
     }
 
     private AtomicFile() {}
 
-    static void write(Path file, boolean overwrite, Content content) {
+    public static void write(Path file, boolean overwrite, Content content) {
         try {
             boolean exists = Files.exists(file);
             if (exists && !Files.isRegularFile(file)) {

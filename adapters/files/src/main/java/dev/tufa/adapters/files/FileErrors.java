@@ -12,7 +12,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** Puts failures with files into words. */
-final class FileErrors {
+public final class FileErrors {
     private FileErrors() {}
 
     static String place(Path file, long line) {
@@ -23,8 +23,8 @@ final class FileErrors {
         return new TufaException(SqlState.BAD_COPY_FILE_FORMAT, place(file, line) + ": " + cause);
     }
 
-    /** @param action "read" or "write" */
-    static TufaException failed(String action, Path file, IOException e) {
+    /** The error for a file that could not be used; the action is "read" or "write". */
+    public static TufaException failed(String action, Path file, IOException e) {
         SqlState state = SqlState.IO_ERROR;
         String cause = e instanceof FileSystemException system ? system.getReason() : e.getMessage();
         if (e instanceof NoSuchFileException) {
