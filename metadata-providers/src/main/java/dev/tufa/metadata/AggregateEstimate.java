@@ -1,14 +1,20 @@
 package dev.tufa.metadata;
 
 import com.google.common.collect.Lists;
+import dev.tufa.spi.data.Layout;
+import dev.tufa.spi.statistics.ColumnStatistics;
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** One row for each group of each grouping set. */
 final class AggregateEstimate extends Estimate {
+    private static final double LEAST_SHARE = 1e-3;
+
     private final Estimate input;
     private final Aggregate aggregate;
     private final List<Integer> keys;
@@ -55,6 +61,40 @@ final class AggregateEstimate extends Estimate {
     }
 
     @Override
+    public @Nullable Double computedShare(int column, ValueSet values) {
+        if (column < keys.size() || keys.isEmpty()) {
+            return null;
+        }
+        AggregateCall call = aggregate.getAggCallList().get(column - keys.size());
+        Spread spread = call.isDistinct() || call.hasFilter() ? null : spread(call);
+        // Real groups vary more than any curve says, so neither outcome is ruled out.
+        return spread == null
+                ? null
+                : Math.max(LEAST_SHARE, spread.share(values, Layout.of(call.getType()) == Layout.LONG));
+    }
+
+    private @Nullable Spread spread(AggregateCall call) {
+        double size = input.rows() / rows();
+        Origin key = keys.size() == 1 ? input.origin(keys.get(0)) : null;
+        double skew = key == null ? 1 : key.skew();
+        Spread count = new Spread(size, Math.max(size - 1, size * size * (skew - 1)));
+        SqlKind kind = call.getAggregation().getKind();
+        if (kind == SqlKind.COUNT) {
+            return count;
+        }
+        boolean sums = kind == SqlKind.SUM || kind == SqlKind.SUM0;
+        Origin argument =
+                sums || kind == SqlKind.AVG ? input.origin(call.getArgList().get(0)) : null;
+        ColumnStatistics statistics = argument == null ? null : argument.statistics();
+        Spread value = statistics == null ? null : Spread.of(statistics);
+        if (argument == null || value == null) {
+            return null;
+        }
+        Spread result = sums ? value.summed(count) : new Spread(value.mean(), value.variance() / size);
+        return result.times(Point.stepsPerUnit(call.getType()) / Point.stepsPerUnit(argument.type()));
+    }
+
+    @Override
     protected double deriveGroups(ImmutableBitSet group) {
         return group.length() <= keys.size() ? input.groups(inInput(group)) : super.deriveGroups(group);
     }
@@ -73,6 +113,11 @@ final class AggregateEstimate extends Estimate {
     @Override
     public @Nullable Origin origin(int column) {
         return column < keys.size() ? input.origin(keys.get(column)) : null;
+    }
+
+    @Override
+    protected Map<Long, Double> inheritedKeySets(int column) {
+        return column < keys.size() ? input.keySets(keys.get(column)) : Map.of();
     }
 
     @Override

@@ -66,8 +66,10 @@ final class BaseTable {
         return false;
     }
 
-    /** Names the table and the state of its data; a table that cannot tell its state has no history. */
+    /** Names the table and the state of its data, which a plain Calcite table shows only by its row count. */
     long fingerprint() {
-        return snapshot == null ? Fingerprints.unique() : Fingerprints.of(snapshot.identity(), snapshot.version());
+        return snapshot == null
+                ? Fingerprints.of(Fingerprints.of(table.getQualifiedName().toString()), (long) rows)
+                : Fingerprints.of(snapshot.identity(), snapshot.version());
     }
 }

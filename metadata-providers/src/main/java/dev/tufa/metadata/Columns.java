@@ -12,6 +12,11 @@ interface Columns {
 
     long fingerprint(int column);
 
+    /** The share of the rows whose computed column holds one of some values, if its spread can be worked out. */
+    default @Nullable Double computedShare(int column, ValueSet values) {
+        return null;
+    }
+
     /** Whether a condition below has narrowed the column's values. */
     default boolean isRestricted(int column) {
         return !column(column).allowed().hasEveryValue();

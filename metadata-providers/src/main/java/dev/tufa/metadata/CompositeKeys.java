@@ -89,7 +89,11 @@ final class CompositeKeys {
             tableRows = Math.max(tableRows, origin == null ? 0 : origin.table().rows());
             keyless &= origin == null || !origin.table().hasKey();
         }
-        return new Combinations(unique ? tableRows : groups, estimate.isUnique(local), unique && keyless);
+        for (KeyClass keys : classes) {
+            tableRows *= member(keys, relation).narrowed();
+        }
+        return new Combinations(
+                unique ? Math.max(groups, tableRows) : groups, estimate.isUnique(local), unique && keyless);
     }
 
     private static KeyClass.Member member(KeyClass keys, int relation) {

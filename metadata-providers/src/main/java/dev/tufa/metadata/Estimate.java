@@ -12,7 +12,11 @@ abstract class Estimate implements Columns {
     /** Leaves room to multiply by widths and costs without reaching infinity. */
     static final double MAX_ROWS = 1e100;
 
+    private static final double NARROWED_SHARE = 0.7;
+    private static final int MAX_KEY_SETS = 8;
+
     private final Map<Integer, ColumnEstimate> columns = new HashMap<>();
+    private final Map<Integer, Map<Long, Double>> keySets = new HashMap<>();
     private @Nullable Sourced size;
     private @Nullable Long fingerprint;
 
@@ -97,6 +101,29 @@ abstract class Estimate implements Columns {
     @Override
     public @Nullable Origin origin(int column) {
         return null;
+    }
+
+    /**
+     * The sets of keys that a column is known to lie within, by fingerprint, each with its share of its domain: the
+     * column's own, and those of the columns that it was joined with. Two columns that were both narrowed to one set
+     * meet more often than chance would have it.
+     */
+    final Map<Long, Double> keySets(int column) {
+        Map<Long, Double> sets = keySets.get(column);
+        if (sets == null) {
+            sets = new HashMap<>(inheritedKeySets(column));
+            ColumnEstimate values = column(column);
+            if (values.distinct() < NARROWED_SHARE * values.domain() && sets.size() < MAX_KEY_SETS) {
+                sets.putIfAbsent(
+                        Fingerprints.of(fingerprint(), fingerprint(column)), values.distinct() / values.domain());
+            }
+            keySets.put(column, sets);
+        }
+        return sets;
+    }
+
+    protected Map<Long, Double> inheritedKeySets(int column) {
+        return Map.of();
     }
 
     /** The fingerprints of the relations that this node joins, if it is an inner join. */

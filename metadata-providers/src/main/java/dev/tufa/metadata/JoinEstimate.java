@@ -4,7 +4,9 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -27,6 +29,7 @@ final class JoinEstimate extends Estimate {
     private final Supplier<JoinModel> model;
     private final List<int[]> equalities = new ArrayList<>();
     private final double[] matched = {Double.NaN, Double.NaN};
+    private final @Nullable Boolean[] matchesOnce = new Boolean[2];
     private @Nullable Supplier<Subplan> subplan;
 
     /** @param model the inner join of the two inputs on the condition */
@@ -114,17 +117,26 @@ final class JoinEstimate extends Estimate {
         int side = sideOf(column);
         Estimate input = sides.get(side);
         ColumnEstimate before = input.column(inSide(column));
-        ColumnEstimate after = before.thinned(input.rows(), kept(side));
-        if (!preserves(side) && type != JoinRelType.ANTI && type != JoinRelType.LEFT_MARK) {
-            for (int[] pair : equalities) {
-                if (pair[side] == inSide(column)) {
-                    after = shared(before, sides.get(1 - side).column(pair[1 - side]));
-                }
-            }
-        }
+        int partner = partnerOf(column);
+        ColumnEstimate after = partner < 0
+                ? before.thinned(input.rows(), kept(side))
+                : shared(before, sides.get(1 - side).column(partner));
         double padding =
                 preserves(1 - side) ? Math.max(LEAST_UNMATCHED_SHARE, padded(1 - side) / Math.max(1, rows())) : 0;
         return padding == 0 ? after : after.withNullShare(Math.min(1, padding + (1 - padding) * after.nullShare()));
+    }
+
+    /** The other side's column that this one equals in every output row, or -1. */
+    private int partnerOf(int column) {
+        int side = sideOf(column);
+        if (!preserves(side) && type != JoinRelType.ANTI && type != JoinRelType.LEFT_MARK) {
+            for (int[] pair : equalities) {
+                if (pair[side] == inSide(column)) {
+                    return pair[1 - side];
+                }
+            }
+        }
+        return -1;
     }
 
     /** The values that two joined columns both hold. */
@@ -180,8 +192,6 @@ final class JoinEstimate extends Estimate {
                 || (right && !preserves(0) && matchesOnce(1));
     }
 
-    private final @Nullable Boolean[] matchesOnce = new Boolean[2];
-
     /** Whether a row of a side has at most one match. */
     private boolean matchesOnce(int side) {
         Boolean known = matchesOnce[side];
@@ -216,6 +226,19 @@ final class JoinEstimate extends Estimate {
     @Override
     public @Nullable Origin origin(int column) {
         return isMark(column) ? null : sides.get(sideOf(column)).origin(inSide(column));
+    }
+
+    @Override
+    protected Map<Long, Double> inheritedKeySets(int column) {
+        if (isMark(column)) {
+            return Map.of();
+        }
+        Map<Long, Double> sets = new HashMap<>(sides.get(sideOf(column)).keySets(inSide(column)));
+        int partner = partnerOf(column);
+        if (partner >= 0) {
+            sets.putAll(sides.get(1 - sideOf(column)).keySets(partner));
+        }
+        return sets;
     }
 
     @Override

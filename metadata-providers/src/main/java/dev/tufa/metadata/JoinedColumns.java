@@ -2,6 +2,7 @@ package dev.tufa.metadata;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of several relations side by side. */
@@ -31,6 +32,10 @@ final class JoinedColumns implements Columns {
     /** A column's position in its own relation. */
     int local(int column) {
         return column - starts[relationOf[column]];
+    }
+
+    Map<Long, Double> keySets(int column) {
+        return relations.get(relationOf[column]).keySets(local(column));
     }
 
     @Override

@@ -1,10 +1,13 @@
 package dev.tufa.metadata;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import dev.tufa.spi.Evaluator;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Columns that a join makes equal. Among those present, the one with the fewest values is taken to hold only values
@@ -14,9 +17,10 @@ final class KeyClass {
     /**
      * @param column the position among all the relations' columns
      * @param domain how many values it draws on
+     * @param narrowed the share of its values that are left in a set of keys that another member lies within too
      * @param present the share of its rows that can match at all
      */
-    record Member(int relation, int column, double domain, double present, Source source) {}
+    record Member(int relation, int column, double domain, double narrowed, double present, Source source) {}
 
     private final JoinedColumns columns;
     private final List<Member> members = new ArrayList<>();
@@ -35,13 +39,28 @@ final class KeyClass {
             ColumnEstimate estimate = columns.column(column);
             keyDomain = Math.max(keyDomain, estimate.source() == Source.KEYS ? estimate.domain() : 0);
         }
+        Multiset<Long> keySets = HashMultiset.create();
+        boolean plainTables = equated.stream()
+                .allMatch(column ->
+                        columns.relations().get(columns.relationOf(column)).selection() != null);
+        for (int column : plainTables ? List.<Integer>of() : equated) {
+            keySets.addAll(columns.keySets(column).keySet());
+        }
         for (int column : equated) {
+            double narrowed = keySets.isEmpty()
+                    ? 1
+                    : columns.keySets(column).entrySet().stream()
+                            .filter(set -> keySets.count(set.getKey()) > 1)
+                            .mapToDouble(Map.Entry::getValue)
+                            .min()
+                            .orElse(1);
             ColumnEstimate estimate = columns.column(column);
             boolean refers = estimate.source() == Source.GUESS && keyDomain > 0;
             members.add(new Member(
                     columns.relationOf(column),
                     column,
-                    refers ? keyDomain : estimate.domain(),
+                    refers ? keyDomain : Math.max(estimate.distinct(), estimate.domain() * narrowed),
+                    narrowed,
                     nullsMatch ? 1 : Math.max(1e-9, 1 - estimate.nullShare()),
                     refers ? Source.KEYS : estimate.source()));
         }
@@ -57,7 +76,9 @@ final class KeyClass {
 
     private double matching(Member member, Evaluator evaluator) {
         Member first = members.get(0);
-        Coverage overlap = member == first ? null : KeyOverlap.of(columns, member.column(), first.column(), evaluator);
+        Coverage overlap = member == first || member.narrowed() < 1
+                ? null
+                : KeyOverlap.of(columns, member.column(), first.column(), evaluator);
         return overlap == null
                 ? member.present() / member.domain()
                 : Math.max(1e-12, overlap.share()) / Math.max(overlap.distinct(), first.domain());

@@ -47,13 +47,14 @@ final class KeyCounts {
         chances = new double[keys.slots()];
         for (SkewedClass.KeyList list : keys.lists) {
             KeyedSample found =
-                    Objects.requireNonNull(origin.table().statistics()).sample(column, list.values(), wanted);
+                    Objects.requireNonNull(origin.table().statistics()).sample(column, list.keys(), wanted);
             if (found == null) {
                 guessCounts(statistics, rows);
                 break;
             }
             take(list.slots(), found);
         }
+        keys.counted(member.relation(), counts);
         double frequentRows = 0;
         double frequentKeys = 0;
         for (int slot = 0; slot < keys.tail(); slot++) {

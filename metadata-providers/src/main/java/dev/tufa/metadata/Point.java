@@ -55,7 +55,7 @@ record Point(double number, @Nullable String text) implements Comparable<Point> 
         return SqlTypeUtil.isDate(type) || SqlTypeUtil.isTimestamp(type);
     }
 
-    private static double stepsPerUnit(RelDataType type) {
+    static double stepsPerUnit(RelDataType type) {
         return switch (type.getSqlTypeName()) {
             case DECIMAL -> Math.pow(10, Math.max(0, type.getScale()));
             case TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> MICROS_PER_DAY;

@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import dev.tufa.spi.Evaluator;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -57,9 +58,21 @@ final class ProjectEstimate extends Estimate {
     }
 
     @Override
+    public @Nullable Double computedShare(int column, ValueSet values) {
+        RexInputRef ref = ExpressionValues.copied(expressions.get(column));
+        return ref == null ? null : input.computedShare(ref.getIndex(), values);
+    }
+
+    @Override
     @Nullable
     Selection selection() {
         return input.selection();
+    }
+
+    @Override
+    protected Map<Long, Double> inheritedKeySets(int column) {
+        RexInputRef ref = ExpressionValues.copied(expressions.get(column));
+        return ref == null ? Map.of() : input.keySets(ref.getIndex());
     }
 
     @Override

@@ -129,6 +129,10 @@ final class Selectivity {
         }
         ColumnStatistics statistics = input.valueStatistics(column);
         if (statistics == null) {
+            Double computed = input.computedShare(column, values);
+            if (computed != null) {
+                return new Sourced(computed, Source.HISTOGRAM);
+            }
             boolean points = values.ranges().asRanges().stream().allMatch(ValueSet::isSingle);
             return new Sourced(
                     Coverage.guess(values, estimate).share(),

@@ -23,10 +23,10 @@ final class SkewForest {
     /** How many passes over a relation's sample all the subsets together may need. */
     private static final double MAX_PASSES = 96;
 
-    /** How many frequent keys of a column, times the subsets that they are summed for, are affordable. */
-    private static final double KEY_BUDGET = 128 * 1024;
+    /** Each subset is a sum over keys, so past this many subsets only the most frequent keys are followed. */
+    private static final double MAX_SUBSETS_WITH_ALL_KEYS = 128;
 
-    private static final int LEAST_KEYS = 16;
+    private static final double LEAST_PART_OF_KEYS = 1.0 / 64;
 
     final List<SkewedClass> classes = new ArrayList<>();
 
@@ -60,7 +60,7 @@ final class SkewForest {
             }
         }
         for (SkewedClass keys : classes) {
-            keys.chooseKeys((int) Math.max(LEAST_KEYS, KEY_BUDGET / subsets));
+            keys.chooseKeys(Math.max(LEAST_PART_OF_KEYS, Math.min(1, MAX_SUBSETS_WITH_ALL_KEYS / subsets)));
         }
     }
 

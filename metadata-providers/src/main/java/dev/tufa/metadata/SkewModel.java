@@ -22,6 +22,9 @@ final class SkewModel {
     /** A sample that finds no row has not shown that there is none. */
     private static final double LEAST_ROWS = 0.5;
 
+    /** How far what the drawn keys show of the tail outweighs the belief that it is uniform. */
+    private static final double DRAWN_TRUST = 0.9;
+
     /** A relation: its joined columns, the first being in the class above it, and the classes of the others. */
     private record Branch(int relation, List<KeyCounts> joined, WeightedRows rows, List<Junction> below) {
         long bit() {
@@ -117,13 +120,18 @@ final class SkewModel {
 
     private double logFactor(Junction top, long part) {
         List<Branch> present = present(top, part);
-        double fewest = fewestTailKeys(present);
-        double[] rows = present.size() == 1 ? rowsByKey(present.get(0), part) : fanout(present, part, fewest);
+        double[] rows = rowsByKey(present.get(0), part);
+        double[] fanout = present.size() == 1
+                ? null
+                : fanout(
+                        present.subList(1, present.size()),
+                        part,
+                        present.get(0).joined().get(0),
+                        rows);
         double total = 0;
-        for (double ofKey : rows) {
-            total += ofKey;
+        for (int slot = 0; slot < rows.length; slot++) {
+            total += rows[slot] * (fanout == null ? 1 : fanout[slot]);
         }
-        total += present.size() == 1 ? 0 : rows[top.keys().tail()] * (fewest - 1);
 
         double even = 0;
         for (long rest = part; rest != 0; rest &= rest - 1) {
@@ -145,7 +153,11 @@ final class SkewModel {
             for (int column = 1; column < fanouts.length; column++) {
                 List<Branch> present = present(branch.below().get(column - 1), part);
                 if (!present.isEmpty()) {
-                    fanouts[column] = fanout(present, part, branch.joined().get(column).tailKeys);
+                    fanouts[column] = fanout(
+                            present,
+                            part,
+                            branch.joined().get(column),
+                            branch.rows().rowsBy(column));
                 }
             }
             rows = branch.rows().sum(fanouts);
@@ -154,19 +166,27 @@ final class SkewModel {
         return rows;
     }
 
-    /** By slot, how many rows of some joined branches one key meets, where the tail is of {@code tailKeys} keys. */
-    private double[] fanout(List<Branch> branches, long set, double tailKeys) {
-        SkewedClass keys = branches.get(0).joined().get(0).keys;
+    /** By slot, how many rows of some joined branches each of another relation's {@code rows} meets. */
+    private double[] fanout(List<Branch> branches, long set, KeyCounts other, double[] otherRows) {
+        SkewedClass keys = other.keys;
         double[] product = new double[keys.slots()];
         Arrays.fill(product, 1);
         product[keys.nulls()] = 0;
-        product[keys.tail()] = Math.min(1, fewestTailKeys(branches) / tailKeys);
+        product[keys.tail()] = Math.min(1, fewestTailKeys(branches) / other.tailKeys);
         for (Branch branch : branches) {
             double[] rows = rowsByKey(branch, set);
             for (int slot = 0; slot < product.length; slot++) {
                 product[slot] *= rows[slot];
             }
             product[keys.tail()] /= branch.joined().get(0).tailKeys;
+        }
+        double[] standsFor = keys.standsFor();
+        if (standsFor.length > 0 && otherRows[keys.tail()] > 0) {
+            double met = 0;
+            for (int slot = 0; slot < standsFor.length; slot++) {
+                met += standsFor[slot] * otherRows[slot] * product[slot];
+            }
+            product[keys.tail()] += DRAWN_TRUST * (met / otherRows[keys.tail()] - product[keys.tail()]);
         }
         return product;
     }

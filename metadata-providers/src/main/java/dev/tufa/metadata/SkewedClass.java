@@ -3,20 +3,20 @@ package dev.tufa.metadata;
 import dev.tufa.metadata.gather.KeyIndex;
 import dev.tufa.metadata.gather.Keys;
 import dev.tufa.spi.data.Vector;
-import dev.tufa.spi.statistics.ColumnStatistics;
-import dev.tufa.spi.statistics.FrequentValues;
+import dev.tufa.spi.statistics.ProbeKeys;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** A class of equal columns whose frequent keys are followed one by one, and all other keys as one uniform tail. */
+/**
+ * A class of equal columns whose keys have slots: one for each frequent key, one for each of a sample of the other
+ * keys, and one, the tail, for all the rest.
+ */
 final class SkewedClass {
-    /** The frequent values of a member, and the slot of each. */
-    record KeyList(FrequentValues values, int[] slots) {}
-
-    /** Below this skew a member's frequent values are too like the rest to be worth following. */
-    private static final double LEAST_FOLLOWED_SKEW = 1.2;
+    /** The keys that a member brings, and the slot of each, or -1. */
+    record KeyList(int relation, ProbeKeys keys, int[] slots, double rowChance) {}
 
     final KeyClass keys;
 
@@ -28,58 +28,74 @@ final class SkewedClass {
 
     final double skew;
     final List<KeyList> lists = new ArrayList<>();
-    private final List<ColumnStatistics> statistics;
+    private final List<Origin> origins;
     private KeyIndex index = new KeyIndex(0);
+    private int frequent;
+
+    /** By slot, how many of the key's rows were expected among the rows that were drawn. */
+    private double[] draws = {};
+
+    private double @Nullable [] standsFor;
 
     SkewedClass(KeyClass keys, List<KeyClass.Member> members, Columns columns) {
         this.keys = keys;
         this.members = members;
         relations =
                 members.stream().mapToLong(member -> 1L << member.relation()).sum();
-        statistics = members.stream()
+        origins = members.stream()
                 .map(member -> Objects.requireNonNull(columns.origin(member.column())))
-                .filter(origin -> !origin.isKey())
-                .map(Origin::statistics)
-                .filter(Objects::nonNull)
-                .distinct()
                 .toList();
-        skew = statistics.stream().mapToDouble(SkewedClass::skew).max().orElse(1);
+        skew = origins.stream().mapToDouble(Origin::skew).max().orElse(1);
     }
 
-    /** How many times larger a column's join with itself is than if its values were equally frequent. */
-    static double skew(ColumnStatistics column) {
-        double present = 1 - column.nullShare();
-        double rest = column.restShare() * column.restShare() / Math.max(1, column.restDistinct());
-        return present <= 0
-                ? 1
-                : (column.frequent().collisionChance() + rest) * column.distinct() / (present * present);
-    }
-
-    /** Gives a slot to each member's most frequent keys, at most {@code limit} from each. */
-    void chooseKeys(int limit) {
+    /** Gives slots to a part, from 0 to 1, of each member's keys. */
+    void chooseKeys(double part) {
+        for (int i = 0; i < members.size(); i++) {
+            Origin origin = origins.get(i);
+            // Any key that joins is in another member too, so the widest need bring none unless it is skewed.
+            if (i < members.size() - 1 || !origin.isKey()) {
+                ProbeKeys probe = origin.probeKeys();
+                int[] slots = new int[probe.keys().length];
+                Arrays.fill(slots, -1);
+                lists.add(new KeyList(members.get(i).relation(), probe, slots, part < 1 ? 0 : probe.rowChance()));
+            }
+        }
         index = new KeyIndex(
-                statistics.stream().mapToInt(column -> column.frequent().size()).sum());
-        for (ColumnStatistics column : statistics) {
-            FrequentValues frequent = column.frequent();
-            if (skew(column) >= LEAST_FOLLOWED_SKEW) {
-                double least = frequent.size() <= limit ? 0 : shareAtRank(frequent, limit);
-                int[] slots = new int[frequent.size()];
-                for (int i = 0; i < slots.length; i++) {
-                    slots[i] = frequent.share(i) > least
-                            ? index.add(Keys.of(frequent.values().get(i)))
-                            : -1;
-                }
-                lists.add(new KeyList(frequent, slots));
+                lists.stream().mapToInt(list -> list.slots().length).sum());
+        for (KeyList list : lists) {
+            place(list, 0, (int) Math.ceil(part * list.keys().frequent()));
+        }
+        frequent = index.size();
+        for (KeyList list : lists) {
+            place(list, list.keys().frequent(), list.rowChance() > 0 ? list.slots().length : 0);
+        }
+        draws = new double[index.size()];
+    }
+
+    private void place(KeyList list, int from, int to) {
+        for (int i = from; i < to; i++) {
+            list.slots()[i] = index.add(list.keys().keys()[i]);
+        }
+    }
+
+    /** Takes note of a member's counts, on which each key's chance of having been drawn depends. */
+    void counted(int relation, double[] counts) {
+        for (KeyList list : lists) {
+            for (int slot = frequent; list.relation() == relation && slot < draws.length; slot++) {
+                draws[slot] += counts[slot] * list.rowChance();
             }
         }
     }
 
-    private static double shareAtRank(FrequentValues frequent, int rank) {
-        double[] shares = IntStream.range(0, frequent.size())
-                .mapToDouble(frequent::share)
-                .sorted()
-                .toArray();
-        return shares[shares.length - 1 - rank];
+    /** By slot, how many of the tail's keys a drawn key stands for; empty if none was drawn. */
+    double[] standsFor() {
+        if (standsFor == null) {
+            standsFor = new double[frequent == draws.length ? 0 : draws.length];
+            for (int slot = frequent; slot < standsFor.length; slot++) {
+                standsFor[slot] = draws[slot] > 0 ? 1 / Math.expm1(draws[slot]) : 0;
+            }
+        }
+        return standsFor;
     }
 
     KeyClass.Member member(int relation) {
@@ -89,7 +105,6 @@ final class SkewedClass {
                 .orElseThrow();
     }
 
-    /** The slot of all keys that have none of their own; those before it are the frequent keys'. */
     int tail() {
         return index.size();
     }

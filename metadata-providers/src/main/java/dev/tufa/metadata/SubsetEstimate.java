@@ -1,5 +1,6 @@
 package dev.tufa.metadata;
 
+import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,11 @@ class SubsetEstimate extends Estimate {
     @Override
     public @Nullable Origin origin(int column) {
         return input.origin(column);
+    }
+
+    @Override
+    protected Map<Long, Double> inheritedKeySets(int column) {
+        return input.keySets(column);
     }
 
     @Override

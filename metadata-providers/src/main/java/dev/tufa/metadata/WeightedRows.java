@@ -39,6 +39,7 @@ final class WeightedRows {
 
     private final int[] witnesses;
     private final double[] witnessed;
+    private final double[] @Nullable [] rowsBy;
     private int size;
 
     WeightedRows(
@@ -48,6 +49,7 @@ final class WeightedRows {
         int capacity = uniform.size()
                 + joined.stream().mapToInt(column -> column.keys.tail()).sum();
         slots = new int[joined.size()][capacity];
+        rowsBy = new double[joined.size()][];
         others = new double[capacity];
         passes = new double[capacity];
         sampled = new int[joined.get(0).keys.slots()];
@@ -133,6 +135,19 @@ final class WeightedRows {
             kept += passes[row] > 0 ? 1 : 0;
         }
         size = kept;
+    }
+
+    /** By slot of a joined column, the rows of the filtered table. */
+    double[] rowsBy(int column) {
+        double[] rows = rowsBy[column];
+        if (rows == null) {
+            rows = new double[joined.get(column).keys.slots()];
+            for (int row = 0; row < size; row++) {
+                rows[slots[column][row]] += passes[row] * (1 + others[row]);
+            }
+            rowsBy[column] = rows;
+        }
+        return rows;
     }
 
     /**

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a column's statistics from the counts of its values and a sample of them. */
 final class ColumnSummary {
-    private static final int MAX_FREQUENT = 1024;
+    private static final int MAX_FREQUENT = 512;
     private static final int BUCKETS = 128;
 
     private ColumnSummary() {}

@@ -5,11 +5,12 @@ import dev.tufa.spi.Cancellation;
 import dev.tufa.spi.data.Layout;
 import dev.tufa.spi.data.Vector;
 import dev.tufa.spi.statistics.ColumnStatistics;
-import dev.tufa.spi.statistics.FrequentValues;
 import dev.tufa.spi.statistics.KeyedSample;
+import dev.tufa.spi.statistics.ProbeKeys;
 import dev.tufa.spi.statistics.RowSample;
 import dev.tufa.spi.statistics.TableStatistics;
 import dev.tufa.spi.table.TableSnapshot;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Gathered {
     private static final int SAMPLE_ROWS = 8192;
+    private static final int DRAWN_KEYS = 768;
     private static final int WIDTH_SAMPLE_ROWS = 64;
 
     /** Values wider than this on average, such as documents, would make samples too large to keep. */
@@ -37,9 +39,10 @@ public final class Gathered {
     private static final int MAX_KEY_LISTS = 64;
     private static final double OTHER_OBJECT_BYTES = 16;
 
-    private record KeyList(int column, FrequentValues keys) {}
+    private record KeyList(int column, ProbeKeys keys) {}
 
     private final Map<Integer, ColumnStatistics> columns = new ConcurrentHashMap<>();
+    private final Map<Integer, ProbeKeys> probes = new ConcurrentHashMap<>();
     private final Map<Integer, Double> widths = new ConcurrentHashMap<>();
     private final Map<ImmutableBitSet, Double> groups = new ConcurrentHashMap<>();
     private final Map<KeyList, KeyedRows> keyed = new ConcurrentHashMap<>();
@@ -155,14 +158,35 @@ public final class Gathered {
         }
 
         @Override
-        public @Nullable KeyedSample sample(int column, FrequentValues keys, ImmutableBitSet wanted) {
+        public @Nullable ProbeKeys probeKeys(int column) {
+            ColumnStatistics statistics = column(column);
+            return statistics == null
+                    ? null
+                    : remember(probes, Integer.MAX_VALUE, column, () -> {
+                        RowSample sample = uniform(ImmutableBitSet.of(column));
+                        Vector values = sample.column(column);
+                        long[] keys = new Keys().of(values, sample.size());
+                        int[] drawn = IntStream.range(0, sample.size())
+                                .filter(row -> !values.isNull(row))
+                                .limit(DRAWN_KEYS)
+                                .toArray();
+                        int tried = drawn.length < DRAWN_KEYS ? sample.size() : drawn[DRAWN_KEYS - 1] + 1;
+                        return Keys.toProbe(
+                                statistics.frequent(),
+                                Arrays.stream(drawn).mapToLong(row -> keys[row]).toArray(),
+                                tried / Math.max(1, rowCount()));
+                    });
+        }
+
+        @Override
+        public @Nullable KeyedSample sample(int column, ProbeKeys keys, ImmutableBitSet wanted) {
             if (tooWide(wanted)) {
                 return null;
             }
             KeyList list = new KeyList(column, keys);
             KeyedRows found = keyed.get(list);
             if (found == null || !found.rows().serves(wanted, table.version())) {
-                found = KeyedRows.find(reader.get(), table.version(), column, keys.values());
+                found = KeyedRows.find(reader.get(), table.version(), column, keys.keys());
                 if (keyed.size() >= MAX_KEY_LISTS) {
                     keyed.clear();
                 }

@@ -1,5 +1,6 @@
 package dev.tufa.metadata.gather;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -27,10 +28,9 @@ record KeyedRows(long[] counts, ChosenRows rows) {
         }
     }
 
-    static KeyedRows find(TableReader table, long version, int column, List<Object> wanted) {
-        KeyIndex index = new KeyIndex(wanted.size());
-        int[] numbers =
-                wanted.stream().mapToInt(value -> index.add(Keys.of(value))).toArray();
+    static KeyedRows find(TableReader table, long version, int column, long[] wanted) {
+        KeyIndex index = new KeyIndex(wanted.length);
+        Arrays.stream(wanted).forEachOrdered(index::add);
         List<Tally> stripes = table.scan(column, () -> new Tally(index.size()), (tally, vector, size, firstRow) -> {
             long[] keys = tally.reader.of(vector, size);
             for (int row = 0; row < size; row++) {
@@ -40,17 +40,13 @@ record KeyedRows(long[] counts, ChosenRows rows) {
                 }
             }
         });
-        Tally total = new Tally(wanted.size());
-        for (int i = 0, seen = 0; i < numbers.length; i++) {
-            // Of two values with one hash, the first takes the rows.
-            if (numbers[i] == seen) {
-                for (Tally stripe : stripes) {
-                    total.add(i, stripe.counts[seen], stripe.rows[seen], stripe.hashes[seen]);
-                }
-                seen++;
+        Tally total = new Tally(wanted.length);
+        for (Tally stripe : stripes) {
+            for (int key = 0; key < wanted.length; key++) {
+                total.add(key, stripe.counts[key], stripe.rows[key], stripe.hashes[key]);
             }
         }
-        long[] rows = IntStream.range(0, wanted.size())
+        long[] rows = IntStream.range(0, wanted.length)
                 .filter(i -> total.counts[i] > 0)
                 .mapToLong(i -> total.rows[i])
                 .toArray();

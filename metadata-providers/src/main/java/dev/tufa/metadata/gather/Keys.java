@@ -3,8 +3,12 @@ package dev.tufa.metadata.gather;
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.tufa.spi.data.Layout;
 import dev.tufa.spi.data.Vector;
+import dev.tufa.spi.statistics.FrequentValues;
+import dev.tufa.spi.statistics.ProbeKeys;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Stands for each value by a long: a whole number by itself, any other value by a hash that no run changes. */
@@ -26,6 +30,19 @@ public final class Keys {
             return id.getMostSignificantBits() ^ mix(id.getLeastSignificantBits());
         }
         return value instanceof String text ? Hashing.komihash5_0().hashCharsToLong(text) : mix(value.hashCode());
+    }
+
+    /** Frequent values, and the other keys among those of some drawn rows. */
+    public static ProbeKeys toProbe(FrequentValues frequent, long[] drawn, double rowChance) {
+        KeyIndex index = new KeyIndex(frequent.size() + drawn.length);
+        IntStream.range(0, frequent.size())
+                .boxed()
+                .sorted(Comparator.comparingDouble(i -> -frequent.share(i)))
+                .forEachOrdered(i -> index.add(of(frequent.values().get(i))));
+        int frequentKeys = index.size();
+        Arrays.stream(drawn).forEachOrdered(index::add);
+        return new ProbeKeys(
+                IntStream.range(0, index.size()).mapToLong(index::key).toArray(), frequentKeys, rowChance);
     }
 
     /** Spreads a key over all 64 bits. */

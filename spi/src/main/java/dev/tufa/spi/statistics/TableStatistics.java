@@ -30,8 +30,12 @@ public interface TableStatistics {
         return null;
     }
 
+    default @Nullable ProbeKeys probeKeys(int column) {
+        return null;
+    }
+
     /** How often a column holds each of some keys, and at least these columns of one row for each. */
-    default @Nullable KeyedSample sample(int column, FrequentValues keys, ImmutableBitSet columns) {
+    default @Nullable KeyedSample sample(int column, ProbeKeys keys, ImmutableBitSet columns) {
         return null;
     }
 }
