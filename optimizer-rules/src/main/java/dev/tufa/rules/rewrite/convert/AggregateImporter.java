@@ -12,7 +12,6 @@ import dev.tufa.rules.rewrite.scalar.Column;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -66,7 +65,7 @@ final class AggregateImporter {
             case MIN, MAX, ANY_VALUE -> new Column.Computed(arguments.get(0));
             default -> null;
         };
-        String label = call.name == null ? function.getName().toLowerCase(Locale.ROOT) : call.name;
+        String label = call.name == null ? "$measure" : call.name;
         return new Measure(
                 context.columns.create(label, call.type, origin),
                 function,

@@ -89,7 +89,7 @@ final class ExpressionExporter {
 
     static List<String> names(List<? extends RexNode> values) {
         return values.stream()
-                .map(value -> value instanceof Column column ? column.label() : "value")
+                .map(value -> value instanceof Column column ? column.label() : "$value")
                 .toList();
     }
 }

@@ -41,7 +41,7 @@ final class Fields {
     /** The fields' columns, with unused ones standing for computed fields. */
     List<Column> row(Columns columns) {
         return values.stream()
-                .map(value -> value instanceof Column column ? column : columns.computed("value", value))
+                .map(value -> value instanceof Column column ? column : columns.computed("$value", value))
                 .toList();
     }
 }

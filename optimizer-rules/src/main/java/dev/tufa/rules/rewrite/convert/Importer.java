@@ -52,9 +52,11 @@ import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableIntList;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Translates Calcite's logical plans into {@link Plan}s. On the way it simplifies expressions, joins subqueries to the
@@ -189,6 +191,10 @@ public final class Importer {
             RexNode simple = context.simplifier.value(value, plan::isNotNull);
             // An enclosing plan's column gets a local copy, as an outer join here must be able to pad it.
             if (simple instanceof Column column && plan.columns().get(column.id())) {
+                String name = names.get(row.size());
+                if (!name.equals(nameInInput(project, row.size())) && !name.contains("$")) {
+                    column.alias(name);
+                }
                 row.add(column);
             } else {
                 Column column = context.columns.computed(names.get(row.size()), simple);
@@ -197,6 +203,16 @@ public final class Importer {
             }
         }
         return new Relation(Extend.of(plan, definitions), row);
+    }
+
+    private static @Nullable String nameInInput(Project project, int field) {
+        return project.getProjects().get(field) instanceof RexInputRef reference
+                ? project.getInput()
+                        .getRowType()
+                        .getFieldList()
+                        .get(reference.getIndex())
+                        .getName()
+                : null;
     }
 
     private Relation aggregate(Aggregate aggregate) {

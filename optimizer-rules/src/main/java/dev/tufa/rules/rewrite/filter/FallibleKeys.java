@@ -73,7 +73,7 @@ final class FallibleKeys {
         Plan plan = parts.get(part);
         Split guards = Split.inOrder(earlier, conjunct -> Columns.allIn(conjunct, plan.columns()), context.hazards);
         earlier.retainAll(guards.staying());
-        Column key = context.columns.computed("key", value);
+        Column key = context.columns.computed("$key", value);
         parts.set(part, Extend.of(Select.of(plan, guards.moving()), Map.of(key, value)));
         return key;
     }

@@ -74,12 +74,12 @@ public final class DistinctAggregates {
         for (RexNode value : Expressions.concat(model.arguments(), List.of(model.filter()))) {
             if (!(value instanceof RexLiteral)) {
                 RexNode keyed = value == model.filter() ? rex.isTrue(value) : whereSeen(value, model);
-                keys.computeIfAbsent(value, absent -> context.define("distinct", keyed, computed));
+                keys.computeIfAbsent(value, absent -> context.define("$distinct", keyed, computed));
             }
         }
         // A scalar first step would make a row out of no input.
         if (keys.isEmpty()) {
-            keys.put(rex.always, context.define("distinct", rex.always, computed));
+            keys.put(rex.always, context.define("$distinct", rex.always, computed));
         }
         TwoSteps steps = new TwoSteps(plain, context);
         Plan first = new Group(
@@ -111,7 +111,7 @@ public final class DistinctAggregates {
             values.get(number).set(0, rex.when(entry.getKey().filter, rex.integer(number)));
             Map<RexNode, Column> keys = new HashMap<>();
             for (RexNode argument : entry.getKey().arguments) {
-                Column key = context.columns.computed("distinct", argument);
+                Column key = context.columns.computed("$distinct", argument);
                 keys.put(argument, key);
                 added.add(key);
                 for (int i = 0; i < copies; i++) {

@@ -66,8 +66,8 @@ final class TwoSteps {
         RelDataTypeFactory types = context.cluster.getTypeFactory();
         RelDataType sumType = types.getTypeSystem()
                 .deriveSumType(types, measure.arguments().get(0).getType());
-        Column sum = context.columns.create("sum", sumType);
-        Column count = context.columns.create("count", context.rex.bigint);
+        Column sum = context.columns.create("$sum", sumType);
+        Column count = context.columns.create("$count", context.rex.bigint);
         RexNode argument = measure.arguments().get(0);
         split(Measure.picking(sum, new Sum(SqlKind.SUM, sumType, context.rex), argument, measure.filter()));
         split(Measure.picking(count, SqlStdOperatorTable.COUNT, argument, measure.filter()));

@@ -26,7 +26,7 @@ public record Measure(
     }
 
     public static Measure countRows(Context context) {
-        Column count = context.columns.create("count", context.rex.bigint, new Column.Counted());
+        Column count = context.columns.create("$count", context.rex.bigint, new Column.Counted());
         return new Measure(count, SqlStdOperatorTable.COUNT, false, List.of(), context.rex.always, List.of());
     }
 

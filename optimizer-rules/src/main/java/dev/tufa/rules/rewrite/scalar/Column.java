@@ -24,7 +24,8 @@ public final class Column extends RexInputRef {
     /** A count of rows. */
     public record Counted() implements Origin {}
 
-    private final String label;
+    private String label;
+    private boolean aliased;
     private final @Nullable Origin origin;
 
     Column(int id, String label, RelDataType type, @Nullable Origin origin) {
@@ -37,7 +38,15 @@ public final class Column extends RexInputRef {
         return index;
     }
 
-    /** The name that EXPLAIN shows. */
+    /** Takes the first alias that the query gives it, unless it is a table's column. */
+    public void alias(String alias) {
+        if (!aliased && !(origin instanceof Stored)) {
+            label = alias;
+            aliased = true;
+        }
+    }
+
+    /** The name that EXPLAIN shows. One that is made up holds a {@code $}, so that the expression is shown in its place. */
     public String label() {
         return label;
     }

@@ -144,7 +144,7 @@ final class Hoister {
                     || context.hazards.canFail(equality.left())) {
                 return null;
             }
-            Column key = context.define("key", equality.left(), computedKeys);
+            Column key = context.define("$key", equality.left(), computedKeys);
             keys.add(key);
             conjuncts.add(equality.between(key, equality.right(), context.rex));
         }

@@ -16,6 +16,7 @@ import dev.tufa.rules.rewrite.plan.Repeatability;
 import dev.tufa.rules.rewrite.plan.Select;
 import dev.tufa.rules.rewrite.scalar.Column;
 import dev.tufa.rules.rewrite.scalar.Expressions;
+import dev.tufa.rules.rewrite.scalar.Rule;
 import dev.tufa.rules.rewrite.scalar.SingleRowChecks;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -25,6 +26,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -99,15 +101,51 @@ public final class Subqueries {
 
     /** {@code operands op ANY (query)}, of which IN is the case for equality. */
     public RexNode compareWithAny(List<RexNode> operands, SqlOperator comparison, Relation query) {
+        if (operands.size() == 1
+                && comparison.getKind() != SqlKind.EQUALS
+                && query.plan().free().isEmpty()
+                && !canInline(query.plan())
+                && context.hazards.isSafe(operands.get(0))
+                && context.rules.fire(Rule.COMPARE_WITH_EXTREMES)) {
+            return compareWithExtremes(operands.get(0), comparison, query);
+        }
         List<RexNode> tests = new ArrayList<>();
         for (int i = 0; i < operands.size(); i++) {
             RexNode operand = operands.get(i);
             if (!context.hazards.isSafe(operand) && !canInline(query.plan())) {
-                operand = context.define("operand", rex.when(guard.get(), operand), definitions);
+                operand = context.define("$operand", rex.when(guard.get(), operand), definitions);
             }
             tests.add(rex.test(comparison, operand, query.row().get(i)));
         }
         return any(query.plan(), comparison.getKind() == SqlKind.NOT_EQUALS ? rex.or(tests) : rex.and(tests));
+    }
+
+    /** An inequality holds for some value if it holds for the least or the greatest, which spares a nested loop. */
+    private RexNode compareWithExtremes(RexNode operand, SqlOperator comparison, Relation query) {
+        Column value = query.row().get(0);
+        List<SqlAggFunction> extremes = switch (comparison.getKind()) {
+            case GREATER_THAN, GREATER_THAN_OR_EQUAL -> List.of(SqlStdOperatorTable.MIN);
+            case LESS_THAN, LESS_THAN_OR_EQUAL -> List.of(SqlStdOperatorTable.MAX);
+            default -> List.of(SqlStdOperatorTable.MIN, SqlStdOperatorTable.MAX);
+        };
+        Measure rows = Measure.countRows(context);
+        Measure nulls = Measure.countRows(context).withFilter(rex.test(SqlStdOperatorTable.IS_NULL, value));
+        List<Measure> measures = new ArrayList<>(List.of(rows, nulls));
+        List<RexNode> tests = new ArrayList<>();
+        for (SqlAggFunction function : extremes) {
+            Column extreme = context.columns.create("$extreme", value.getType());
+            measures.add(Measure.picking(extreme, function, value, rex.always));
+            tests.add(rex.test(comparison, operand, extreme));
+        }
+        if (!query.plan().isNotNull(value)) {
+            tests.add(rex.choose(isPositive(nulls.column()), rex.nullOf(rex.always.getType()), rex.never));
+        }
+        attach(JoinRelType.INNER, new Group(query.plan(), List.of(), measures), null);
+        return rex.and(List.of(isPositive(rows.column()), rex.or(tests)));
+    }
+
+    private RexNode isPositive(Column count) {
+        return rex.test(SqlStdOperatorTable.GREATER_THAN, count, rex.integer(0));
     }
 
     private RexNode any(Plan plan, RexNode test) {

@@ -101,14 +101,21 @@ public final class Unnester {
         }
         Expressions rex = context.rex;
         RexNode test = apply.mark.test();
+        if (test.isAlwaysTrue()) {
+            Column found = context.columns.computed("found", rex.always);
+            Plan first =
+                    Extend.of(new Order(apply.right(), List.of(), null, rex.integer(1)), Map.of(found, rex.always));
+            return Extend.of(
+                    new Apply(JoinRelType.LEFT, apply.left(), first, null),
+                    Map.of(apply.mark.column(), rex.isTrue(found)));
+        }
         RexNode rank = rex.call(
                 rex.bigint,
                 SqlStdOperatorTable.CASE,
                 List.of(test, rex.integer(2), rex.not(test), rex.integer(0), rex.integer(1)));
         Column best = context.columns.create("match", rex.bigint);
-        Plan rows = test.isAlwaysTrue() ? new Order(apply.right(), List.of(), null, rex.integer(1)) : apply.right();
-        Plan right =
-                new Group(rows, List.of(), List.of(Measure.picking(best, SqlStdOperatorTable.MAX, rank, rex.always)));
+        Plan right = new Group(
+                apply.right(), List.of(), List.of(Measure.picking(best, SqlStdOperatorTable.MAX, rank, rex.always)));
         RexNode mark = rex.choose(
                 rex.equal(best, rex.integer(1)),
                 rex.nullOf(test.getType()),
