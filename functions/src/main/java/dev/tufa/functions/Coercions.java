@@ -8,11 +8,13 @@ import dev.tufa.spi.rex.Literals;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.jspecify.annotations.Nullable;
 
 /** Converts expressions from type to type, where PostgreSQL would. Nullability always stays the expression's own. */
 public final class Coercions {
@@ -216,6 +218,10 @@ public final class Coercions {
         if (literal.isNull()) {
             return Constants.of(null, to);
         }
+        RexNode moment = Types.isUnknown(from) ? namedMoment(String.valueOf(Literals.value(literal)), to) : null;
+        if (moment != null) {
+            return cast(moment, to);
+        }
         if (Casts.readsContext(from, to)) {
             return call;
         }
@@ -228,6 +234,19 @@ public final class Coercions {
             }
             return call;
         }
+    }
+
+    /** The expression for 'now', 'today' and the like, which are read when the statement runs; else null. */
+    private static @Nullable RexNode namedMoment(String text, RelDataType type) {
+        if (BaseType.of(type).category != BaseType.Category.INSTANT) {
+            return null;
+        }
+        String word = text.trim().toLowerCase(Locale.ROOT);
+        int day = List.of("yesterday", "today", "tomorrow").indexOf(word);
+        if (day >= 0) {
+            return Calls.operator("+", Calls.function("current_date", List.of()), Constants.integer(day - 1L));
+        }
+        return word.equals("now") ? Calls.function("now", List.of()) : null;
     }
 
     private static TufaException mismatch(RexNode node, RelDataType type) {

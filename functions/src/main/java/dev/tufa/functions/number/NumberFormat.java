@@ -126,8 +126,8 @@ public final class NumberFormat {
                     char c = digit ? digits.charAt(place++) : '.';
                     text.append(started || c == ' ' ? "" : leadingSign(negative, blank));
                     started |= c != ' ';
-                    text.append(c == ' ' ? blank : String.valueOf(c));
-                    if (place == digits.length() && (digit || decimals == 0) && (digit != point || decimals > 0)) {
+                    text.append(c == ' ' ? blank : digit || decimals > 0 ? String.valueOf(c) : "");
+                    if (digit && place == digits.length()) {
                         text.append(closingSign(negative, blank));
                     }
                 }

@@ -48,8 +48,10 @@ public final class Construction {
     }
 
     public static long makeTimestamptz(
-            long year, long month, long day, long hour, long minute, double second, Clocks.Zone zone) {
-        return Zones.toInstant(makeTimestamp(year, month, day, hour, minute, second), zone.id());
+            long year, long month, long day, long hour, long minute, double second, String zone) {
+        // Here alone, a bare offset counts eastward.
+        String posix = zone.startsWith("+") ? "-" + zone.substring(1) : zone.startsWith("-") ? zone.substring(1) : zone;
+        return Zones.toInstant(makeTimestamp(year, month, day, hour, minute, second), Zones.named(posix));
     }
 
     public static Interval makeInterval(

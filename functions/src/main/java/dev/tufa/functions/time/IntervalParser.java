@@ -1,6 +1,7 @@
 package dev.tufa.functions.time;
 
 import dev.tufa.functions.Errors;
+import dev.tufa.spi.SqlState;
 import dev.tufa.spi.TufaException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -37,7 +38,7 @@ public final class IntervalParser {
         String finest = toUnit != null ? toUnit : fromUnit;
         Field last = finest == null ? Field.SECOND : Field.of(finest);
         IntervalParser parser = new IntervalParser(text);
-        String lower = text.trim().toLowerCase(Locale.ROOT);
+        String lower = text.trim().toLowerCase(Locale.ROOT).replace("- ", "-").replace("+ ", "+");
         if (lower.startsWith("p")) {
             parser.readIso(lower);
         } else {
@@ -153,6 +154,7 @@ public final class IntervalParser {
     }
 
     private TufaException outOfRange() {
-        return Errors.dateTimeOverflow("interval field value out of range: \"" + text + "\"");
+        return new TufaException(
+                SqlState.INTERVAL_FIELD_OVERFLOW, "interval field value out of range: \"" + text + "\"");
     }
 }

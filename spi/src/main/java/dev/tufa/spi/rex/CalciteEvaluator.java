@@ -17,6 +17,7 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +71,7 @@ public final class CalciteEvaluator implements Evaluator {
         // The executor hands back the expression itself when it fails.
         List<RexNode> reduced = new ArrayList<>();
         executor.reduce(rexBuilder, List.of(expression), reduced);
-        return reduced.get(0) instanceof RexLiteral literal
+        return RexUtil.removeNullabilityCast(rexBuilder.getTypeFactory(), reduced.get(0)) instanceof RexLiteral literal
                         && SqlTypeUtil.equalSansNullability(
                                 rexBuilder.getTypeFactory(), literal.getType(), expression.getType())
                 ? literal
