@@ -1,7 +1,10 @@
 package dev.tufa.execution.aggregate;
 
+import static dev.tufa.execution.codegen.Syntax.at;
 import static dev.tufa.execution.codegen.Syntax.call;
+import static dev.tufa.execution.codegen.Syntax.literal;
 
+import com.google.common.collect.Ordering;
 import dev.tufa.execution.codegen.Column;
 import dev.tufa.execution.sort.RowOrder;
 import dev.tufa.functions.aggregate.Accumulator;
@@ -12,13 +15,13 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /** Any aggregate call, through an {@link Accumulator} for each group. */
 public final class Accumulated implements Measure {
-
     private final AggregateCall call;
     private final Supplier<Accumulator> factory;
 
@@ -35,15 +38,19 @@ public final class Accumulated implements Measure {
                 call.getAggregation(),
                 call.getArgList().stream().map(inputTypes::get).toList(),
                 call.getType());
-        Comparator<@Nullable Object[]> order = com.google.common.collect.Ordering.allEqual()::compare;
-        for (RowOrder.Key key :
-                RowOrder.of(call.collation.getFieldCollations(), inputTypes).keys()) {
+        int arguments = columns.size();
+        List<RelFieldCollation> sortKeys = new ArrayList<>(call.collation.getFieldCollations());
+        if (call.isDistinct() && plain.get().keepsValues()) {
+            // PostgreSQL finds distinct values by sorting, and users lean on the order that they then come in.
+            call.getArgList().forEach(column -> sortKeys.add(new RelFieldCollation(column)));
+        }
+        List<Comparator<@Nullable Object[]>> orders = new ArrayList<>();
+        for (RowOrder.Key key : RowOrder.of(sortKeys, inputTypes).keys()) {
             int position = columns.size();
-            order = order.thenComparing(row -> row[position], key.boxedOrder());
+            orders.add(Comparator.comparing(row -> row[position], key.boxedOrder()));
             columns.add(key.column());
         }
-        Comparator<@Nullable Object[]> rowOrder = order;
-        int arguments = call.getArgList().size();
+        Comparator<@Nullable Object[]> rowOrder = Ordering.compound(orders);
         boolean buffers = call.isDistinct() || columns.size() > arguments;
         factory = buffers ? () -> new BufferedAccumulator(plain, arguments, call.isDistinct(), rowOrder) : plain;
         keepsValues = buffers || plain.get().keepsValues();
@@ -66,7 +73,10 @@ public final class Accumulated implements Measure {
             values.add(row.get(column).read(state.block()).boxed());
         }
         Expression self = state.writer().constant(Accumulated.class, context -> this);
-        Expression boxed = Expressions.newArrayInit(Object.class, values);
+        Expression boxed = state.block().hoist(Expressions.newArrayBounds(Object.class, 1, literal(values.size())));
+        for (int i = 0; i < values.size(); i++) {
+            state.block().assign(at(boxed, literal(i)), values.get(i));
+        }
         state.block().add(call(self, "add", state.table(), state.group(), state.objectPosition(), boxed));
     }
 

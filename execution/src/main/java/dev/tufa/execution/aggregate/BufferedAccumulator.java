@@ -31,7 +31,7 @@ final class BufferedAccumulator implements Accumulator {
     @Override
     public void add(@Nullable Object[] row) {
         if (seen == null || seen.add(key(row))) {
-            rows.add(row);
+            rows.add(row.clone());
         }
     }
 

@@ -12,16 +12,18 @@ import java.util.List;
  */
 record GroupRun(GroupTable table, int from, int to, BitSet moved) {
     private static final int GROUPS_PER_MORSEL = 16 * Batch.MAX_ROWS;
+    private static final int MIN_RUNS = 16;
 
     GroupRun(GroupTable table, int from, int to) {
         this(table, from, to, new BitSet());
     }
 
-    /** All of a table's groups, a morsel's worth to a run. */
+    /** All of a table's groups, a morsel's worth to a run. An accumulator's result may take long, as a median does. */
     static List<GroupRun> of(GroupTable table) {
         List<GroupRun> runs = new ArrayList<>();
-        for (int from = 0; from < table.count(); from += GROUPS_PER_MORSEL) {
-            runs.add(new GroupRun(table, from, Math.min(table.count(), from + GROUPS_PER_MORSEL)));
+        int size = table.keepsValues() ? Math.min(GROUPS_PER_MORSEL, table.count() / MIN_RUNS + 1) : GROUPS_PER_MORSEL;
+        for (int from = 0; from < table.count(); from += size) {
+            runs.add(new GroupRun(table, from, Math.min(table.count(), from + size)));
         }
         return runs;
     }

@@ -84,6 +84,11 @@ public final class GroupTable {
         return group * objectStride + object;
     }
 
+    /** Whether accumulators hold more than a few values. */
+    boolean keepsValues() {
+        return retainedBytes > 0;
+    }
+
     /** Counts values that an accumulator keeps; they are reserved with the next batch. */
     void retain(@Nullable Object[] values) {
         for (Object value : values) {

@@ -9,7 +9,11 @@ import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +31,9 @@ public record JoinSpec(
         ProbeRows probeRows,
         BuildRows buildRows,
         RelDataType markType) {
+
+    /** More keys would make the generated loop too long, and tell hardly any more rows apart. */
+    private static final int MAX_KEYS = 12;
 
     public record Key(int probe, int build, HashJoin.Nulls nulls) {}
 
@@ -82,11 +89,31 @@ public record JoinSpec(
                 RelOptUtil.getFieldTypeList(join.probe().getRowType()),
                 RelOptUtil.getFieldTypeList(join.build().getRowType()),
                 buildIsLeft,
-                keys,
-                join.residual(),
+                keys.subList(0, Math.min(keys.size(), MAX_KEYS)),
+                keys.size() <= MAX_KEYS ? join.residual() : residualWithExtraKeys((HashJoin) join),
                 probeRows,
                 buildRows,
                 probeRows == ProbeRows.MARKED ? output.get(output.size() - 1) : dev.tufa.functions.Types.BOOLEAN);
+    }
+
+    private static RexNode residualWithExtraKeys(HashJoin join) {
+        RexBuilder rex = dev.tufa.functions.Types.REX;
+        int leftWidth = join.left().getRowType().getFieldCount();
+        List<RexNode> conjuncts = new ArrayList<>();
+        for (HashJoin.Key key : join.keys().subList(MAX_KEYS, join.keys().size())) {
+            RexNode left = RexInputRef.of(key.left(), join.left().getRowType());
+            RexNode right = new RexInputRef(
+                    leftWidth + key.right(),
+                    RexInputRef.of(key.right(), join.right().getRowType()).getType());
+            conjuncts.add(
+                    key.nulls() == HashJoin.Nulls.MATCH_NULL
+                            ? rex.makeCall(SqlStdOperatorTable.IS_NOT_DISTINCT_FROM, left, right)
+                            : rex.makeCall(
+                                    SqlStdOperatorTable.IS_TRUE,
+                                    rex.makeCall(SqlStdOperatorTable.EQUALS, left, right)));
+        }
+        conjuncts.addAll(RelOptUtil.conjunctions(join.residual()));
+        return RexUtil.composeConjunction(rex, conjuncts);
     }
 
     /** Whether a probe row that has no match leaves no trace, so that it may be dropped early. */
