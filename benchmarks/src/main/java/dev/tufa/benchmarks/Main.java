@@ -1,5 +1,7 @@
 package dev.tufa.benchmarks;
 
+import dev.tufa.benchmarks.costs.CalibrationSuite;
+import dev.tufa.benchmarks.costs.PlanChoiceSuite;
 import dev.tufa.benchmarks.planning.LargeJoinsSuite;
 import dev.tufa.benchmarks.planning.PlanningSuite;
 import dev.tufa.benchmarks.planning.StackExchangeSuite;
@@ -20,6 +22,8 @@ import picocli.CommandLine.Command;
             TrueSizesSuite.class,
             StackExchangeSuite.class,
             WideSuite.class,
+            CalibrationSuite.class,
+            PlanChoiceSuite.class,
         })
 public final class Main {
     private Main() {}

@@ -37,12 +37,15 @@ public final class CostModel {
         return profile.cost(size.bytes() * rates.copyByte(), 0, size.rows(), size.bytes(), 0);
     }
 
-    public Cost hashJoin(Size build, boolean broadcast, double probeRows, int residualCalls, double rows) {
+    /** Of the {@code probeRows}, only {@code lookUps} pass the filter that the build side's keys make. */
+    public Cost hashJoin(
+            Size build, boolean broadcast, double probeRows, double lookUps, int residualCalls, double rows) {
         double copies = broadcast ? copies() : 1;
         double bytes = build.bytes() + build.rows() * ENTRY_BYTES;
         double miss = miss(broadcast || profile.sharedMemory() ? bytes : bytes / partitions);
         double building = build.rows() * (rates.build() + miss) + build.bytes() * rates.copyByte();
-        double probing = probeRows * (rates.probe() + miss) + rows * residualCalls * rates.call();
+        double probing =
+                probeRows * rates.keyFilter() + lookUps * (rates.probe() + miss) + rows * residualCalls * rates.call();
         return profile.cost(building * copies + probing, 0, rows, bytes * copies, 0);
     }
 
@@ -51,6 +54,12 @@ public final class CostModel {
         double building = build.rows() * rates.build() + build.bytes() * rates.copyByte();
         double testing = build.rows() * probeRows * Math.max(1, calls) * rates.call();
         return profile.cost(building * copies + testing, 0, rows, build.bytes() * copies, 0);
+    }
+
+    /** A nested loop that sorts its build side, and for each probing row visits only the rows within a bound. */
+    public Cost rangeJoin(Size build, boolean broadcast, double probeRows, int calls, double rows) {
+        double searching = probeRows * log2(build.rows()) * rates.compare() + rows * calls * rates.call();
+        return sort(build).multiplyBy(broadcast ? copies() : 1).plus(profile.cost(searching, 0, rows, 0, 0));
     }
 
     /** One phase of an aggregate. */

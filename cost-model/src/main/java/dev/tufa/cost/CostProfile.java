@@ -18,10 +18,15 @@ public record CostProfile(
         int partitions,
         long broadcastLimit) {
     /** The threads of one process, over tables in memory. */
-    public static final CostProfile LOCAL = new CostProfile(Rates.DEFAULT, 0.01, 0.1, 0.05, 0, true, 1, Long.MAX_VALUE);
+    public static final CostProfile LOCAL = local(Rates.DEFAULT);
 
     /** Separate machines, where a core reads 1 GB and shuffles 200 MB in a second. */
     public static final CostProfile CLUSTER = new CostProfile(Rates.DEFAULT, 1, 0.1, 0.05, 5, false, 32, 128L << 20);
+
+    /** The local profile for an engine or machine with other rates. */
+    public static CostProfile local(Rates rates) {
+        return new CostProfile(rates, 0.005, 0.05, 0.02, 0, true, 1, Long.MAX_VALUE);
+    }
 
     public Cost cost(double cpu, double io, double rows, double memory, double network) {
         double total = cpu + io * ioWeight + rows * rowWeight + memory * memoryWeight + network * networkWeight;

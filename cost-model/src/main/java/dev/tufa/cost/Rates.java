@@ -6,6 +6,7 @@ package dev.tufa.cost;
  * @param scanValue reading one column of one row
  * @param call one operator or function of an expression
  * @param build adding a row to a join's hash table
+ * @param keyFilter testing a row against the keys of a join's build side, while it is scanned
  * @param probe looking up a key in a join's hash table that fits the cache
  * @param group finding a row's group in a hash table that fits the cache
  * @param newGroup making a group, and later yielding it
@@ -18,6 +19,7 @@ public record Rates(
         double scanValue,
         double call,
         double build,
+        double keyFilter,
         double probe,
         double group,
         double newGroup,
@@ -25,5 +27,5 @@ public record Rates(
         double cacheMiss,
         double compare,
         double copyByte) {
-    public static final Rates DEFAULT = new Rates(0.4, 0.8, 6, 2, 2, 15, 1, 6, 4, 0.15);
+    public static final Rates DEFAULT = new Rates(0.4, 0.8, 6, 0.5, 2, 2, 15, 1, 6, 4, 0.15);
 }

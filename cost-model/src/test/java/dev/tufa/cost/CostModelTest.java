@@ -27,8 +27,8 @@ class CostModelTest {
     @Test
     void theSmallerSideIsCheaperToBuild() {
         assertThat(
-                local.hashJoin(SMALL, true, LARGE.rows(), 0, 10).total(),
-                lessThan(local.hashJoin(LARGE, true, SMALL.rows(), 0, 10).total()));
+                local.hashJoin(SMALL, true, LARGE.rows(), 10, 0, 10).total(),
+                lessThan(local.hashJoin(LARGE, true, SMALL.rows(), 10, 0, 10).total()));
     }
 
     @Test
@@ -36,8 +36,8 @@ class CostModelTest {
         assertThat(local.broadcast(SMALL).total(), is(0.0));
         assertThat(cluster.broadcast(SMALL).network(), is(8 * SMALL.bytes()));
         assertThat(
-                cluster.hashJoin(SMALL, true, 0, 0, 0).memory(),
-                is(8 * local.hashJoin(SMALL, true, 0, 0, 0).memory()));
+                cluster.hashJoin(SMALL, true, 0, 0, 0, 0).memory(),
+                is(8 * local.hashJoin(SMALL, true, 0, 0, 0, 0).memory()));
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.tufa.planner;
 
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.empty;
+import static org.hamcrest.Matchers.everyItem;
 import static org.hamcrest.Matchers.greaterThan;
 import static org.hamcrest.Matchers.hasSize;
 import static org.hamcrest.Matchers.instanceOf;
@@ -21,7 +22,10 @@ import dev.tufa.traits.Distribution;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -93,6 +97,17 @@ class OptimizerTest {
         Plan plan = Shop.plan(sql, Shop.local());
         assertThat(onlyJoin(plan), instanceOf(HashJoin.class));
         assertThat(plan.root().getRowType().getFieldCount(), is(2));
+    }
+
+    @Test
+    void theOperandsOfAnInequalityJoinBecomeColumns() {
+        String sql =
+                "select c_id, r_id from customers left join regions on r_size > coalesce(c_balance, 0) and c_id <> r_id";
+        Plan plan = Shop.plan(sql, Shop.local());
+
+        RexCall bound =
+                (RexCall) RelOptUtil.conjunctions(onlyJoin(plan).residual()).get(0);
+        assertThat(bound.getOperands(), everyItem(instanceOf(RexInputRef.class)));
     }
 
     @Test

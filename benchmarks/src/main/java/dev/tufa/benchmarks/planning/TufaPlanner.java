@@ -24,17 +24,21 @@ import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
 /** Tufa from SQL text to a physical plan, as a library: no plan cache, no history, and all else at its default. */
-final class TufaPlanner implements Catalog {
+public final class TufaPlanner implements Catalog {
     private final Map<String, ? extends org.apache.calcite.schema.Table> tables;
     private final Optimizer optimizer = new Optimizer(new StatisticsStore(), new History());
-    private final OptimizerSettings settings =
+    private final OptimizerSettings defaults =
             OptimizerSettings.builder().useHistory(false).build();
 
-    TufaPlanner(Map<String, ? extends org.apache.calcite.schema.Table> tables) {
+    public TufaPlanner(Map<String, ? extends org.apache.calcite.schema.Table> tables) {
         this.tables = tables;
     }
 
     Plan plan(String sql) {
+        return plan(sql, defaults);
+    }
+
+    public Plan plan(String sql, OptimizerSettings settings) {
         RelOptCluster cluster =
                 RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), Types.REX);
         Statement.Query query = (Statement.Query) Statement.parse(SqlText.of(sql));

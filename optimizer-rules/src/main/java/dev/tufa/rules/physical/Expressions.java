@@ -37,11 +37,6 @@ final class Expressions {
         return sources;
     }
 
-    /** The operands of AND, in order. */
-    static List<RexNode> conjuncts(RexNode condition) {
-        return RelOptUtil.conjunctions(condition);
-    }
-
     /** Whether equal values of two types are held alike, and so have equal hashes. */
     static boolean hashAlike(RelDataType a, RelDataType b) {
         if (SqlTypeUtil.isExactNumeric(a) && SqlTypeUtil.isExactNumeric(b)) {
@@ -59,7 +54,7 @@ final class Expressions {
     /** What is known of the rows that pass a condition. */
     static EqualColumns equate(EqualColumns before, RexNode condition) {
         EqualColumns after = before;
-        for (RexNode conjunct : conjuncts(condition)) {
+        for (RexNode conjunct : RelOptUtil.conjunctions(condition)) {
             if ((conjunct.isA(SqlKind.EQUALS) || conjunct.isA(SqlKind.IS_NOT_DISTINCT_FROM))
                     && ((RexCall) conjunct).getOperands().get(0) instanceof RexInputRef a
                     && ((RexCall) conjunct).getOperands().get(1) instanceof RexInputRef b

@@ -1,8 +1,12 @@
 package dev.tufa.rules.physical;
 
+import dev.tufa.rules.physical.PhysicalJoin.Side;
 import dev.tufa.spi.Evaluator;
+import dev.tufa.spi.data.Layout;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -15,17 +19,27 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
-/** A join's condition, split into equalities to hash on and the rest. Expressions are over both inputs' columns. */
-record JoinCondition(List<Equality> equalities, List<RexNode> rest) {
-    /** A conjunct that compares an expression over the left input with one over the right. */
-    record Equality(RexNode left, RexNode right, HashJoin.Nulls nulls) {}
+/**
+ * A join's condition, split into equalities to hash on and the rest. Expressions are over both inputs' columns.
+ *
+ * @param bounds if there is no equality, those of the rest that can narrow a search of a sorted build side
+ */
+record JoinCondition(List<Equality> equalities, List<RexNode> rest, Map<RexNode, Operands> bounds) {
+    /** What a comparison takes from each input. */
+    record Operands(RexNode left, RexNode right) {
+        boolean canFail(Evaluator evaluator) {
+            return evaluator.canFailAnywhere(left) || evaluator.canFailAnywhere(right);
+        }
+    }
+
+    record Equality(Operands operands, HashJoin.Nulls nulls) {}
 
     /**
      * Hashes on the best kind of equality that there is. A key is computed for every row of its input, not just for
      * pairs that pass the earlier conjuncts, so keys that can fail come second. Null-aware ones come last, and alone.
      */
     static JoinCondition of(Join join, Evaluator evaluator) {
-        List<RexNode> conjuncts = Expressions.conjuncts(join.getCondition());
+        List<RexNode> conjuncts = RelOptUtil.conjunctions(join.getCondition());
         List<@Nullable Equality> candidates = new ArrayList<>();
         int[] ranks = new int[conjuncts.size()];
         int best = Integer.MAX_VALUE;
@@ -33,8 +47,8 @@ record JoinCondition(List<Equality> equalities, List<RexNode> rest) {
             Equality equality = equality(conjuncts.get(i), join);
             candidates.add(equality);
             if (equality != null) {
-                boolean canFail = evaluator.canFailAnywhere(equality.left) || evaluator.canFailAnywhere(equality.right);
-                ranks[i] = equality.nulls == HashJoin.Nulls.UNKNOWN ? 2 + i : canFail ? 1 : 0;
+                ranks[i] =
+                        equality.nulls == HashJoin.Nulls.UNKNOWN ? 2 + i : equality.operands.canFail(evaluator) ? 1 : 0;
                 best = Math.min(best, ranks[i]);
             }
         }
@@ -48,7 +62,18 @@ record JoinCondition(List<Equality> equalities, List<RexNode> rest) {
                 rest.add(conjuncts.get(i));
             }
         }
-        return new JoinCondition(equalities, rest);
+        return new JoinCondition(equalities, rest, equalities.isEmpty() ? bounds(rest, join, evaluator) : Map.of());
+    }
+
+    private static Map<RexNode, Operands> bounds(List<RexNode> conjuncts, Join join, Evaluator evaluator) {
+        Map<RexNode, Operands> bounds = new LinkedHashMap<>();
+        for (RexNode conjunct : conjuncts) {
+            Operands operands = conjunct.isA(SqlKind.ORDER_COMPARISON) ? operands((RexCall) conjunct, join) : null;
+            if (operands != null && Layout.of(operands.left.getType()) == Layout.LONG && !operands.canFail(evaluator)) {
+                bounds.put(conjunct, operands);
+            }
+        }
+        return bounds;
     }
 
     private static @Nullable Equality equality(RexNode conjunct, Join join) {
@@ -68,16 +93,8 @@ record JoinCondition(List<Equality> equalities, List<RexNode> rest) {
         } else {
             return null;
         }
-        RexNode a = ((RexCall) comparison).getOperands().get(0);
-        RexNode b = ((RexCall) comparison).getOperands().get(1);
-        int leftCount = join.getLeft().getRowType().getFieldCount();
-        PhysicalJoin.Side sideOfA = side(a, leftCount);
-        if (sideOfA == null
-                || side(b, leftCount) != sideOfA.other()
-                || !Expressions.hashAlike(a.getType(), b.getType())) {
-            return null;
-        }
-        return sideOfA == PhysicalJoin.Side.LEFT ? new Equality(a, b, nulls) : new Equality(b, a, nulls);
+        Operands operands = operands((RexCall) comparison, join);
+        return operands == null ? null : new Equality(operands, nulls);
     }
 
     private static boolean hasNullableMark(Join join) {
@@ -85,18 +102,32 @@ record JoinCondition(List<Equality> equalities, List<RexNode> rest) {
                 && Util.last(join.getRowType().getFieldList()).getType().isNullable();
     }
 
+    /** Null unless the comparison is between an expression over each input, and the two are held alike. */
+    private static @Nullable Operands operands(RexCall comparison, Join join) {
+        RexNode a = comparison.getOperands().get(0);
+        RexNode b = comparison.getOperands().get(1);
+        int leftCount = join.getLeft().getRowType().getFieldCount();
+        Side sideOfA = side(a, leftCount);
+        if (sideOfA == null
+                || side(b, leftCount) != sideOfA.other()
+                || !Expressions.hashAlike(a.getType(), b.getType())) {
+            return null;
+        }
+        return sideOfA == Side.LEFT ? new Operands(a, b) : new Operands(b, a);
+    }
+
     /** The one input that an expression is a function of, if any. */
-    private static PhysicalJoin.@Nullable Side side(RexNode expression, int leftCount) {
+    private static @Nullable Side side(RexNode expression, int leftCount) {
         if (expression instanceof RexInputRef column) {
-            return column.getIndex() < leftCount ? PhysicalJoin.Side.LEFT : PhysicalJoin.Side.RIGHT;
+            return column.getIndex() < leftCount ? Side.LEFT : Side.RIGHT;
         }
         ImmutableBitSet columns = RelOptUtil.InputFinder.bits(expression);
         if (columns.isEmpty() || !RexUtil.isDeterministic(expression)) {
             return null;
         }
         if (columns.length() <= leftCount) {
-            return PhysicalJoin.Side.LEFT;
+            return Side.LEFT;
         }
-        return columns.nextSetBit(0) >= leftCount ? PhysicalJoin.Side.RIGHT : null;
+        return columns.nextSetBit(0) >= leftCount ? Side.RIGHT : null;
     }
 }

@@ -10,6 +10,7 @@ import dev.tufa.enforcers.Memo;
 import dev.tufa.enforcers.PhysicalRel;
 import dev.tufa.enforcers.Target;
 import dev.tufa.metadata.Estimator;
+import dev.tufa.rules.join.search.HashCosts;
 import dev.tufa.rules.physical.PhysicalJoin.Side;
 import dev.tufa.traits.Distribution;
 import dev.tufa.traits.EqualColumns;
@@ -34,28 +35,26 @@ final class JoinStrategies {
     /** Broadcasting a side this many times larger than one that could be broadcast instead is not worth a try. */
     private static final double HOPELESS_RATIO = 4;
 
+    /** @param bounded whether the residual compares a column of each side with an inequality */
+    record Matching(List<HashJoin.Key> keys, @Nullable RexNode residual, boolean bounded) {}
+
     private final Memo memo;
     private final JoinRelType type;
     private final Input left;
     private final Input right;
     private final List<HashJoin.Key> keys;
     private final @Nullable RexNode residual;
+    private final boolean bounded;
     private final Group group;
 
-    JoinStrategies(
-            Memo memo,
-            Estimate estimate,
-            JoinRelType type,
-            Input left,
-            Input right,
-            List<HashJoin.Key> keys,
-            @Nullable RexNode residual) {
+    JoinStrategies(Memo memo, Estimate estimate, JoinRelType type, Input left, Input right, Matching matching) {
         this.memo = memo;
         this.type = type;
         this.left = left;
         this.right = right;
-        this.keys = keys;
-        this.residual = residual;
+        this.keys = matching.keys();
+        this.residual = matching.residual();
+        this.bounded = matching.bounded();
         this.group = memo.newGroup(estimate, equalColumns(type, left.equalColumns(), right.equalColumns(), keys));
     }
 
@@ -244,9 +243,14 @@ final class JoinStrategies {
         Size built = input(build).size();
         double probeRows = input(build.other()).rows();
         int calls = Expressions.calls(residual);
-        return keys.isEmpty()
-                ? memo.costs().nestedLoopJoin(built, broadcast, probeRows, calls, group.rows())
-                : memo.costs().hashJoin(built, broadcast, probeRows, calls, group.rows());
+        if (bounded) {
+            return memo.costs().rangeJoin(built, broadcast, probeRows, calls, group.rows());
+        }
+        if (keys.isEmpty()) {
+            return memo.costs().nestedLoopJoin(built, broadcast, probeRows, calls, group.rows());
+        }
+        double lookUps = HashCosts.probes(type, build == Side.LEFT, probeRows, built.rows(), group.rows());
+        return memo.costs().hashJoin(built, broadcast, probeRows, lookUps, calls, group.rows());
     }
 
     private PhysicalRel join(

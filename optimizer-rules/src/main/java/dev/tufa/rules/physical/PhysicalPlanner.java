@@ -118,8 +118,12 @@ public final class PhysicalPlanner {
             } else if (node instanceof Project project) {
                 return ImplementProject.of(memo, estimate, seed(project.getInput()), project.getProjects());
             } else if (node instanceof Join join) {
-                return new ImplementJoin(memo, estimator, join, loop == null ? null : loop.steadySide(join))
-                        .seed(estimate, JoinCondition.of(join, evaluator), seed(join.getLeft()), seed(join.getRight()));
+                return new ImplementJoin(memo, join.getJoinType(), seed(join.getLeft()), seed(join.getRight()))
+                        .seed(
+                                estimator,
+                                estimate,
+                                JoinCondition.of(join, evaluator),
+                                loop == null ? null : loop.steadySide(join));
             } else if (node instanceof Aggregate aggregate) {
                 return ImplementAggregate.of(memo, estimator, estimate, aggregate, seed(aggregate.getInput()));
             } else if (node instanceof Sort sort) {

@@ -41,7 +41,7 @@ public final class HashCosts {
     }
 
     /** How many probing rows pass the filter of built keys. Rows that the join preserves all pass. */
-    static double probes(JoinRelType type, boolean buildsLeft, double probing, double built, double rows) {
+    public static double probes(JoinRelType type, boolean buildsLeft, double probing, double built, double rows) {
         double passing = switch (type) {
             case INNER -> rows;
             case SEMI -> buildsLeft ? built * HIDDEN_MATCHES : rows;
