@@ -29,6 +29,11 @@ class GoldenPlansTest {
         return tests(Suite.TPCH);
     }
 
+    @TestFactory
+    Stream<DynamicTest> tpcds() throws IOException {
+        return tests(Suite.TPCDS);
+    }
+
     private static Stream<DynamicTest> tests(Suite suite) throws IOException {
         String cache = System.getProperty("statistics");
         if (cache != null) {
