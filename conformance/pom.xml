@@ -45,5 +45,20 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <id>sqllogictest</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <sqllogictest>true</sqllogictest>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
