@@ -87,7 +87,10 @@ public final class Optimizer {
         verify(settings, rewritten.roots(), roots);
 
         // 2. Join orders, searched over bit sets outside the memo.
-        JoinSettings joinSettings = new JoinSettings(settings.searchBudget(), settings.disabledRules());
+        JoinSettings joinSettings = new JoinSettings(
+                settings.searchBudget(),
+                settings.disabledRules(),
+                settings.target().costNoiseSeed());
         JoinPlanner joins = new JoinPlanner(estimator, evaluator, joinSettings, cancellation);
         List<RelNode> ordered = rewritten.roots().stream().map(joins::plan).toList();
         fired.addAll(joins.firedRules());

@@ -2,8 +2,9 @@ package dev.tufa.benchmarks.planning;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.tufa.functions.Types;
 import dev.tufa.spi.statistics.ColumnStatistics;
 import dev.tufa.spi.statistics.FrequentValues;
@@ -55,7 +56,9 @@ final class JobTable extends AbstractTable {
     }
 
     static Map<String, JobTable> readAll(Path folder) throws IOException {
-        JsonNode described = new ObjectMapper()
+        JsonNode described = JsonMapper.builder()
+                .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+                .build()
                 .readTree(folder.resolve("column_statistics.json").toFile());
         Map<String, Double> rows = Files.readAllLines(folder.resolve("row_counts.csv")).stream()
                 .skip(1)

@@ -3,7 +3,7 @@ package dev.tufa.benchmarks.planning;
 import dev.tufa.benchmarks.Report;
 import dev.tufa.benchmarks.peer.Answer;
 import dev.tufa.benchmarks.peer.PostgresServer;
-import dev.tufa.rules.join.search.JoinSearch;
+import dev.tufa.rules.join.search.SearchOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -60,7 +60,7 @@ public final class LargeJoinsSuite implements Callable<Integer> {
         }
         Report.print(List.of("planner", "shape", "tables", "syntax", "median ms"), rows);
         System.out.printf(
-                Locale.ROOT, "The budget is %,d, or %,d where raised.%n", JoinSearch.DEFAULT_BUDGET, RAISED_BUDGET);
+                Locale.ROOT, "The budget is %,d, or %,d where raised.%n", SearchOptions.DEFAULT_BUDGET, RAISED_BUDGET);
         return exact ? 0 : 1;
     }
 

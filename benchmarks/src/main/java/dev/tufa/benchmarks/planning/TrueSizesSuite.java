@@ -7,6 +7,7 @@ import dev.tufa.rules.join.search.JoinGraph;
 import dev.tufa.rules.join.search.JoinSearch;
 import dev.tufa.rules.join.search.JoinTree;
 import dev.tufa.rules.join.search.Relation;
+import dev.tufa.rules.join.search.SearchOptions;
 import dev.tufa.spi.Cancellation;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -48,12 +49,16 @@ public final class TrueSizesSuite implements Callable<Integer> {
         double[] rows = new double[1 << relations];
         Arrays.fill(rows, Double.POSITIVE_INFINITY);
         lines.stream().skip(3).map(TrueSizesSuite::numbers).forEach(line -> rows[(int) line[0]] = (double) line[1]);
-        JoinGraph graph = new JoinGraph(Collections.nCopies(relations, Relation.PLAIN), set -> rows[mask(set)]);
+        JoinGraph graph =
+                new JoinGraph(Collections.nCopies(relations, Relation.PLAIN), set -> rows[(int) set.toLongArray()[0]]);
         long[] ends = numbers(lines.get(2));
         for (int i = 0; i < ends.length; i += 2) {
             graph.add(new Edge(ImmutableBitSet.of((int) ends[i]), ImmutableBitSet.of((int) ends[i + 1]), true));
         }
-        JoinTree tree = JoinSearch.search(graph, JoinCost.OUTPUT_ROWS, JoinSearch.DEFAULT_BUDGET, new Cancellation())
+        JoinTree tree = JoinSearch.search(
+                        graph,
+                        new SearchOptions(JoinCost.OUTPUT_ROWS, SearchOptions.DEFAULT_BUDGET, 0),
+                        new Cancellation())
                 .best();
         double found = intermediateRows(tree, rows);
         double least = bruteForce(rows);

@@ -1,5 +1,6 @@
 package dev.tufa.rules.join;
 
+import com.google.common.base.Suppliers;
 import dev.tufa.metadata.Estimator;
 import dev.tufa.spi.Cancellation;
 import dev.tufa.spi.Evaluator;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 
@@ -22,7 +24,7 @@ public final class JoinPlanner {
     private final JoinSettings settings;
     private final Cancellation cancellation;
     private final IdentityHashMap<RelNode, RelNode> planned = new IdentityHashMap<>();
-    private final IdentityHashMap<RelNode, List<RelNode>> alternatives = new IdentityHashMap<>();
+    private final IdentityHashMap<RelNode, Supplier<List<RelNode>>> alternatives = new IdentityHashMap<>();
     private final Map<Integer, CommonTable.Definition> definitions = new HashMap<>();
     private final Set<String> fired = new TreeSet<>();
     private boolean exact = true;
@@ -61,7 +63,7 @@ public final class JoinPlanner {
 
     /** Other orders, close in cost, of the region that this node of a returned plan tops. They share its inputs. */
     public List<RelNode> alternatives(RelNode node) {
-        return alternatives.getOrDefault(node, List.of());
+        return alternatives.getOrDefault(node, List::of).get();
     }
 
     private RelNode planOnce(RelNode node) {
@@ -108,7 +110,7 @@ public final class JoinPlanner {
 
     private OrderedRegion order(RelNode top) {
         OrderedRegion region =
-                new OrderedRegion(new Region(top, this::plan), estimator, evaluator, settings.budget(), cancellation);
+                new OrderedRegion(new Region(top, this::plan), estimator, evaluator, settings, cancellation);
         fired.add(REORDER_JOINS);
         exact &= region.exact();
         return region;
@@ -116,7 +118,7 @@ public final class JoinPlanner {
 
     private RelNode withAlternatives(OrderedRegion region) {
         RelNode best = region.best();
-        alternatives.put(best, region.runnersUp());
+        alternatives.put(best, Suppliers.memoize(region::runnersUp));
         return best;
     }
 

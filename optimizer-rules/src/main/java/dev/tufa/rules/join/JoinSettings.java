@@ -1,6 +1,6 @@
 package dev.tufa.rules.join;
 
-import dev.tufa.rules.join.search.JoinSearch;
+import dev.tufa.rules.join.search.SearchOptions;
 import java.util.Set;
 
 /**
@@ -8,7 +8,8 @@ import java.util.Set;
  *
  * @param budget how many pairs of inputs the search of one region may cost before it turns to heuristics
  * @param disabledRules names of rules not to apply; those that are not in {@link JoinPlanner#ruleNames} are ignored
+ * @param costNoiseSeed any seed but 0 scrambles the costs, for testing that every order gives the same answer
  */
-public record JoinSettings(long budget, Set<String> disabledRules) {
-    public static final JoinSettings DEFAULT = new JoinSettings(JoinSearch.DEFAULT_BUDGET, Set.of());
+public record JoinSettings(long budget, Set<String> disabledRules, long costNoiseSeed) {
+    public static final JoinSettings DEFAULT = new JoinSettings(SearchOptions.DEFAULT_BUDGET, Set.of(), 0);
 }

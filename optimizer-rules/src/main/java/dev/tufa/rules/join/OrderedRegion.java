@@ -5,6 +5,7 @@ import dev.tufa.rules.join.AggregatePlacement.Choice;
 import dev.tufa.rules.join.search.JoinCost;
 import dev.tufa.rules.join.search.JoinSearch;
 import dev.tufa.rules.join.search.JoinTree;
+import dev.tufa.rules.join.search.SearchOptions;
 import dev.tufa.spi.Cancellation;
 import dev.tufa.spi.Evaluator;
 import java.util.List;
@@ -14,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A region whose join orders have been searched. It builds nodes only for the orders that are asked for. */
 final class OrderedRegion {
-    /** Further orders are offered only where they cost at most this many times as much as the best. */
-    private static final double CLOSE_COST = 1.25;
-
     /** Below this cost a further order takes longer to plan than it could save. */
     private static final double MIN_COST_FOR_ALTERNATIVES = 5e6;
 
@@ -29,13 +27,17 @@ final class OrderedRegion {
     private final Placement placement;
     private final JoinBuilder builder;
 
-    OrderedRegion(Region region, Estimator estimator, Evaluator evaluator, long budget, Cancellation cancellation) {
+    OrderedRegion(
+            Region region, Estimator estimator, Evaluator evaluator, JoinSettings settings, Cancellation cancellation) {
         this.region = region;
         this.estimator = estimator;
         this.evaluator = evaluator;
         Predicates predicates = new Predicates(region, evaluator);
         RegionModel model = new RegionModel(region, predicates, estimator);
-        found = JoinSearch.search(model.graph(), JoinCost.HASH_JOINS, budget, cancellation);
+        found = JoinSearch.search(
+                model.graph(),
+                new SearchOptions(JoinCost.HASH_JOINS, settings.budget(), settings.costNoiseSeed()),
+                cancellation);
         placement = new Placement(region, predicates, model);
         builder = new JoinBuilder(region, model.sizes());
     }
@@ -49,11 +51,9 @@ final class OrderedRegion {
     }
 
     List<RelNode> runnersUp() {
-        double cost = found.best().cost();
         return found.trees().stream()
                 .skip(1)
-                .limit(cost < MIN_COST_FOR_ALTERNATIVES ? 0 : MAX_ALTERNATIVES)
-                .filter(tree -> tree.cost() <= cost * CLOSE_COST)
+                .limit(found.best().cost() < MIN_COST_FOR_ALTERNATIVES ? 0 : MAX_ALTERNATIVES)
                 .map(this::build)
                 .toList();
     }

@@ -46,7 +46,7 @@ final class RegionModel {
     }
 
     double rows(int input) {
-        return graph.rows(ImmutableBitSet.of(input));
+        return graph.rows(input);
     }
 
     RegionSizes sizes() {

@@ -65,23 +65,23 @@ final class RegionSizes {
         }
     }
 
-    double rows(ImmutableBitSet inputs) {
-        BitSet free = inputs.toBitSet();
-        if (!free.intersects(dependents)) {
-            return innerJoins.rows(free);
+    double rows(BitSet inputs) {
+        if (!inputs.intersects(dependents)) {
+            return innerJoins.rows(inputs);
         }
+        BitSet free = (BitSet) inputs.clone();
         free.andNot(dependents);
         // With no free input, the first is the left side of the rest.
         int head = free.isEmpty() ? inputs.nextSetBit(0) : -1;
         double rows = head < 0
                 ? innerJoins.rows(free)
                 : estimator.rows(region.inputs().get(head).node());
-        for (int input : inputs) {
+        for (int input = inputs.nextSetBit(0); input >= 0; input = inputs.nextSetBit(input + 1)) {
             rows *= dependents.get(input) && input != head ? growth[input] : 1;
             rows = Math.min(rows, Double.MAX_VALUE);
         }
         for (Factor factor : factors) {
-            rows *= inputs.contains(factor.needs) ? factor.value : 1;
+            rows *= factor.needs.allMatch(inputs::get) ? factor.value : 1;
         }
         return Math.max(1, rows);
     }

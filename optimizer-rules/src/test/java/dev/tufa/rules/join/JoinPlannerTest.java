@@ -18,6 +18,7 @@ import dev.tufa.rules.join.AggregatePlacement.Choice;
 import dev.tufa.rules.join.search.JoinCost;
 import dev.tufa.rules.join.search.JoinSearch;
 import dev.tufa.rules.join.search.JoinTree;
+import dev.tufa.rules.join.search.SearchOptions;
 import dev.tufa.spi.Cancellation;
 import dev.tufa.spi.Evaluator;
 import dev.tufa.spi.rex.CalciteEvaluator;
@@ -46,7 +47,6 @@ class JoinPlannerTest {
     private static final int SEEDS = Integer.getInteger("seeds", 400);
     private static final List<JoinRelType> ALL_TYPES =
             List.of(INNER, INNER, INNER, INNER, LEFT, LEFT, RIGHT, FULL, SEMI, ANTI, LEFT_MARK);
-    private static final JoinSettings HEURISTIC = new JoinSettings(0, Set.of());
 
     private final RexBuilder rex = new RexBuilder(new SqlTypeFactoryImpl(new WideningSums()));
     private final RelOptCluster cluster =
@@ -103,7 +103,8 @@ class JoinPlannerTest {
         Predicates predicates = new Predicates(region, evaluator);
         RegionModel model = new RegionModel(region, predicates, estimator);
         Grouping grouping = Grouping.of(plan, region, evaluator);
-        JoinTree tree = JoinSearch.search(model.graph(), JoinCost.HASH_JOINS, 0, new Cancellation())
+        JoinTree tree = JoinSearch.search(
+                        model.graph(), new SearchOptions(JoinCost.HASH_JOINS, 0, 0), new Cancellation())
                 .best();
         Step root = new Placement(region, predicates, model).place(tree, grouping.keyColumns());
         Choice choice = choose(root, step -> random.nextInt(3) == 0 ? null : grouping.keysAt(step, region));
@@ -121,7 +122,7 @@ class JoinPlannerTest {
     private void checkJoins(List<JoinRelType> types, boolean divides) {
         for (int seed = 0; seed < SEEDS; seed++) {
             RelNode plan = new RandomPlan(cluster, seed, types, divides).joins(2 + seed % 5);
-            check(plan, seed % 3 == 0 ? HEURISTIC : JoinSettings.DEFAULT, seed);
+            check(plan, new JoinSettings(seed % 3 == 0 ? 0 : SearchOptions.DEFAULT_BUDGET, Set.of(), seed), seed);
         }
     }
 

@@ -23,7 +23,7 @@ final class CrossProducts {
         if (components.size() == 1) {
             return;
         }
-        components.sort(Comparator.comparingDouble(graph::rows));
+        components.sort(Comparator.comparingDouble(component -> graph.rows(component)));
         for (int i = 1; i < components.size(); i++) {
             for (int j = components.size() <= MAX_PERMUTED_COMPONENTS ? 0 : i - 1; j < i; j++) {
                 graph.add(new Edge(components.get(j), components.get(i), false));
@@ -40,7 +40,7 @@ final class CrossProducts {
             for (int b = 0; b < a; b++) {
                 ImmutableBitSet left = ImmutableBitSet.of(b);
                 ImmutableBitSet right = ImmutableBitSet.of(a);
-                if (graph.rows(left) * graph.rows(right) <= MAX_TINY_PRODUCT
+                if (graph.rows(a) * graph.rows(b) <= MAX_TINY_PRODUCT
                         && graph.relation(a).isFree()
                         && graph.relation(b).isFree()
                         && graph.keyedNeighbours(a).intersects(graph.keyedNeighbours(b))) {

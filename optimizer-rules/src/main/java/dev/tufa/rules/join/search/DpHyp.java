@@ -1,9 +1,8 @@
 package dev.tufa.rules.join.search;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +25,14 @@ final class DpHyp {
     private final long[] edgeFrom;
 
     private final long[] edgeTo;
-    private final Map<Long, JoinTree> best = new HashMap<>();
+    private final TreeTable best;
     private final List<JoinTree> complete = new ArrayList<>();
     private long subgraphsLeft;
+    private final long subgraphs;
     private long pairsLeft;
+
+    /** A tree that costs more is part of no tree that is wanted. */
+    private double bound = Double.POSITIVE_INFINITY;
 
     DpHyp(Joiner joiner, long budget) {
         this.joiner = joiner;
@@ -40,7 +43,7 @@ final class DpHyp {
         pairsLeft = budget;
         neighbours = new long[size];
         for (int i = 0; i < size; i++) {
-            neighbours[i] = mask(graph.neighbours(i));
+            neighbours[i] = mask(ImmutableBitSet.fromBitSet(graph.neighbours(i)));
         }
         List<Edge> hyperedges = graph.hyperedges();
         edgeFrom = new long[2 * hyperedges.size()];
@@ -49,21 +52,28 @@ final class DpHyp {
             edgeFrom[2 * i] = edgeTo[2 * i + 1] = mask(hyperedges.get(i).left());
             edgeTo[2 * i] = edgeFrom[2 * i + 1] = mask(hyperedges.get(i).right());
         }
+        boolean counted = IntStream.range(0, size).allMatch(i -> countSubgraphs(1L << i, upTo(i)));
+        subgraphs = counted ? budget / PAIRS_PER_SUBGRAPH - subgraphsLeft : 0;
+        best = new TreeTable(Math.max(1, subgraphs));
     }
 
-    /** The best tree for each way to split the last join; none if the budget does not cover the search. */
-    List<JoinTree> search(List<JoinTree> leaves) {
+    /** About how many connected subgraphs there are; 0 if more than the budget allows. */
+    long subgraphs() {
+        return subgraphs;
+    }
+
+    /** The best tree for each way to split the last join, some above the bound left out; null if the budget ran out. */
+    @Nullable
+    List<JoinTree> search(List<JoinTree> leaves, double costBound) {
+        bound = costBound;
         for (int i = 0; i < size; i++) {
-            if (!countSubgraphs(1L << i, upTo(i))) {
-                return List.of();
-            }
             best.put(1L << i, leaves.get(i));
         }
         for (int i = size - 1; i >= 0; i--) {
             pairWithComplements(1L << i);
             growSubgraph(1L << i, upTo(i));
         }
-        return pairsLeft < 0 ? List.of() : complete;
+        return pairsLeft < 0 ? null : complete;
     }
 
     /** A dry run of {@link #growSubgraph}, so that a graph too large is given up before any estimate is made. */
@@ -92,7 +102,7 @@ final class DpHyp {
 
     private void pairWithComplements(long set) {
         JoinTree tree = best.get(set);
-        if (tree == null || pairsLeft < 0) {
+        if (tree == null || tree.cost() > bound || pairsLeft < 0) {
             return;
         }
         long excluded = set | upTo(Long.numberOfTrailingZeros(set));
@@ -117,7 +127,7 @@ final class DpHyp {
     private void pair(long set, JoinTree tree, long complement) {
         pairsLeft--;
         JoinTree other = best.get(complement);
-        if (other == null || !joiner.connected(tree, other)) {
+        if (other == null || tree.cost() + other.cost() > bound || !joiner.connected(tree, other)) {
             return;
         }
         long union = set | complement;

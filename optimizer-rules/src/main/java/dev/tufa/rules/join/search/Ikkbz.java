@@ -82,7 +82,7 @@ final class Ikkbz {
         List<JoinTree> best = List.of();
         double bestCost = Double.POSITIVE_INFINITY;
         for (int root = 0; root < parts.size(); root++) {
-            if (parts.get(root).subset.pending() != Subset.NONE) {
+            if (parts.get(root).subset.pending != Subset.NONE) {
                 continue;
             }
             List<JoinTree> sequence = new ArrayList<>(List.of(parts.get(root)));

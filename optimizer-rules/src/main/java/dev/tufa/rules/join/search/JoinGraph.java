@@ -2,9 +2,7 @@ package dev.tufa.rules.join.search;
 
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import org.apache.calcite.util.ImmutableBitSet;
 
@@ -17,8 +15,8 @@ public final class JoinGraph {
     private static final int MAX_LISTED_CLIQUE = 8;
 
     private final List<Relation> relations;
-    private final ToDoubleFunction<ImmutableBitSet> sizes;
-    private final Map<ImmutableBitSet, Double> knownRows = new HashMap<>();
+    private final ToDoubleFunction<BitSet> sizes;
+    private final double[] relationRows;
     private final List<BitSet> neighbours = new ArrayList<>();
     private final List<BitSet> keyedNeighbours = new ArrayList<>();
     private final List<Edge> edges = new ArrayList<>();
@@ -27,12 +25,14 @@ public final class JoinGraph {
     /**
      * Starts a graph with the edges of its dependent relations. Each side of a further edge must hold a free relation.
      *
-     * @param sizes the rows in the join of a set of relations, whatever its order
+     * @param sizes the rows in the join of a set of relations, whatever its order; it must not change the set
      */
-    public JoinGraph(List<Relation> relations, ToDoubleFunction<ImmutableBitSet> sizes) {
+    public JoinGraph(List<Relation> relations, ToDoubleFunction<BitSet> sizes) {
         this.relations = List.copyOf(relations);
         this.sizes = sizes;
+        relationRows = new double[size()];
         for (int i = 0; i < size(); i++) {
+            relationRows[i] = rows(ImmutableBitSet.of(i).toBitSet());
             neighbours.add(new BitSet());
             keyedNeighbours.add(new BitSet());
         }
@@ -80,7 +80,7 @@ public final class JoinGraph {
     private int smallest(int[] members) {
         int best = members[0];
         for (int member : members) {
-            if (rows(ImmutableBitSet.of(member)) < rows(ImmutableBitSet.of(best))) {
+            if (rows(member) < rows(best)) {
                 best = member;
             }
         }
@@ -96,8 +96,16 @@ public final class JoinGraph {
         return relations.size();
     }
 
-    public double rows(ImmutableBitSet set) {
-        return knownRows.computeIfAbsent(set, key -> Math.min(sizes.applyAsDouble(key), MAX_ROWS));
+    public double rows(int relation) {
+        return relationRows[relation];
+    }
+
+    double rows(ImmutableBitSet set) {
+        return set.cardinality() == 1 ? rows(set.nextSetBit(0)) : rows(set.toBitSet());
+    }
+
+    double rows(BitSet set) {
+        return Math.min(sizes.applyAsDouble(set), MAX_ROWS);
     }
 
     /** The share of the pairs of rows of an edge's two sides that its join returns. */
@@ -109,12 +117,12 @@ public final class JoinGraph {
         return relations.get(index);
     }
 
-    ImmutableBitSet neighbours(int relation) {
-        return ImmutableBitSet.fromBitSet(neighbours.get(relation));
+    BitSet neighbours(int relation) {
+        return neighbours.get(relation);
     }
 
-    ImmutableBitSet keyedNeighbours(int relation) {
-        return ImmutableBitSet.fromBitSet(keyedNeighbours.get(relation));
+    BitSet keyedNeighbours(int relation) {
+        return keyedNeighbours.get(relation);
     }
 
     /** Enough edges to connect whatever the graph connects. */

@@ -26,7 +26,7 @@ public final class JoinTree {
     }
 
     public double rows() {
-        return subset.rows();
+        return subset.rows;
     }
 
     public double cost() {
@@ -44,7 +44,7 @@ public final class JoinTree {
 
     /** The relation that a leaf reads. */
     public int relation() {
-        return relations().nextSetBit(0);
+        return subset.members.nextSetBit(0);
     }
 
     public JoinTree left() {
@@ -57,7 +57,7 @@ public final class JoinTree {
 
     /** The dependent relation whose join this is, or a negative number for an inner join. */
     public int dependent() {
-        return right().subset.pending();
+        return right().subset.pending;
     }
 
     @Override

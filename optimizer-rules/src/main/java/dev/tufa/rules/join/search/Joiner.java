@@ -1,21 +1,23 @@
 package dev.tufa.rules.join.search;
 
+import dev.tufa.cost.CostNoise;
 import dev.tufa.spi.Cancellation;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** The step that all search algorithms share: join two trees the cheaper way round. */
 final class Joiner {
     private final JoinGraph graph;
     private final JoinCost cost;
+    private final CostNoise noise;
     private final Cancellation cancellation;
 
-    Joiner(JoinGraph graph, JoinCost cost, Cancellation cancellation) {
+    Joiner(JoinGraph graph, SearchOptions options, Cancellation cancellation) {
         this.graph = graph;
-        this.cost = cost;
+        cost = options.cost();
+        noise = new CostNoise(options.noiseSeed());
         this.cancellation = cancellation;
     }
 
@@ -26,23 +28,14 @@ final class Joiner {
     List<JoinTree> leaves() {
         List<JoinTree> leaves = new ArrayList<>();
         for (int i = 0; i < graph.size(); i++) {
-            Relation relation = graph.relation(i);
-            ImmutableBitSet set = ImmutableBitSet.of(i);
-            Subset subset = new Subset(
-                    set,
-                    graph.rows(set),
-                    graph.neighbours(i),
-                    graph.keyedNeighbours(i),
-                    relation.payload(),
-                    relation.isFree() ? Subset.NONE : i);
-            leaves.add(new JoinTree(subset, null, null, false, cost.leaf(relation)));
+            leaves.add(new JoinTree(new Subset(graph, i), null, null, false, 0));
         }
         return leaves;
     }
 
     /** Whether an edge allows these disjoint trees to be joined. */
     boolean connected(JoinTree a, JoinTree b) {
-        return a.subset.neighbours().intersects(b.relations()) || hyperedgeConnects(a, b, false);
+        return a.subset.neighbours.intersects(b.subset.members) || hyperedgeConnects(a, b, false);
     }
 
     private boolean hyperedgeConnects(JoinTree a, JoinTree b, boolean mustBeKeyed) {
@@ -62,19 +55,21 @@ final class Joiner {
 
     /** Returns the join of two connected trees, or {@code best}, a tree of the same relations, if that is no dearer. */
     JoinTree improve(@Nullable JoinTree best, JoinTree a, JoinTree b) {
+        if (best != null && best.cost() <= a.cost() + b.cost()) {
+            return best;
+        }
         if (dependsOn(a, b)) {
             return improve(best, b, a);
         }
         Subset subset = best == null ? union(a.subset, b.subset) : best.subset;
-        int dependent = b.subset.pending();
+        int dependent = b.subset.pending;
         JoinRelType type = dependent == Subset.NONE
                 ? JoinRelType.INNER
                 : graph.relation(dependent).type();
-        boolean keyed = a.subset.keyedNeighbours().intersects(b.relations()) || hyperedgeConnects(a, b, true);
-        double buildRight = cost.join(type, keyed, a, b, false, subset.rows());
-        double buildLeft =
-                type == JoinRelType.LEFT_MARK ? buildRight : cost.join(type, keyed, b, a, true, subset.rows());
-        double total = a.cost() + b.cost() + Math.min(buildLeft, buildRight);
+        boolean keyed = a.subset.keyedNeighbours.intersects(b.subset.members) || hyperedgeConnects(a, b, true);
+        double buildRight = cost.join(type, keyed, a, b, false, subset.rows);
+        double buildLeft = type == JoinRelType.LEFT_MARK ? buildRight : cost.join(type, keyed, b, a, true, subset.rows);
+        double total = a.cost() + b.cost() + noise.apply(Math.min(buildLeft, buildRight));
         if (best != null && best.cost() <= total) {
             return best;
         }
@@ -84,20 +79,13 @@ final class Joiner {
     }
 
     private boolean dependsOn(JoinTree a, JoinTree b) {
-        int pending = a.subset.pending();
+        int pending = a.subset.pending;
         return pending != Subset.NONE
                 && b.relations().contains(graph.relation(pending).required());
     }
 
     private Subset union(Subset left, Subset right) {
         cancellation.check();
-        ImmutableBitSet relations = left.relations().union(right.relations());
-        return new Subset(
-                relations,
-                graph.rows(relations),
-                left.neighbours().union(right.neighbours()),
-                left.keyedNeighbours().union(right.keyedNeighbours()),
-                left.payload() + right.payload(),
-                left.pending());
+        return new Subset(graph, left, right);
     }
 }

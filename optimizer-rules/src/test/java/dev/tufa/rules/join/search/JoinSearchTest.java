@@ -24,7 +24,7 @@ class JoinSearchTest {
             JoinGraph graph = (seed % 3 == 0 ? random : random.tree())
                     .extraEdges(seed % 11, 1 + seed % 3 + seed % 2)
                     .graph();
-            JoinSearch.Result found = search(graph, JoinSearch.DEFAULT_BUDGET);
+            JoinSearch.Result found = search(graph, SearchOptions.DEFAULT_BUDGET);
             double optimum = bruteForce(graph);
             assertThat("seed " + seed, found.exact(), is(true));
             assertThat("seed " + seed, checkedCost(graph, found.best()), closeTo(optimum, optimum * 1e-9));
@@ -62,7 +62,7 @@ class JoinSearchTest {
     void theLinearOrderIsOptimalAmongLeftDeepOrdersOfATree() {
         for (int seed = 0; seed < 50; seed++) {
             JoinGraph graph = new RandomGraph(7, seed).tree().graph();
-            Joiner joiner = new Joiner(graph, JoinCost.OUTPUT_ROWS, new Cancellation());
+            Joiner joiner = new Joiner(graph, new SearchOptions(JoinCost.OUTPUT_ROWS, 0, 0), new Cancellation());
             List<JoinTree> leaves = joiner.leaves();
             double cost = Ikkbz.sequence(graph, leaves).stream()
                     .reduce(joiner::join)
@@ -77,7 +77,7 @@ class JoinSearchTest {
     @Test
     void aLongChainIsExact() {
         assertThat(
-                search(new RandomGraph(110, 1).chain().graph(), JoinSearch.DEFAULT_BUDGET)
+                search(new RandomGraph(110, 1).chain().graph(), SearchOptions.DEFAULT_BUDGET)
                         .exact(),
                 is(true));
     }
@@ -93,8 +93,8 @@ class JoinSearchTest {
 
     @Test
     void theBudgetDecidesWhetherASearchIsExact() {
-        for (RandomGraph random : List.of(new RandomGraph(16, 3).star(), new RandomGraph(13, 4).clique())) {
-            assertThat(search(random.graph(), JoinSearch.DEFAULT_BUDGET).exact(), is(false));
+        for (RandomGraph random : List.of(new RandomGraph(16, 3).star(), new RandomGraph(14, 4).clique())) {
+            assertThat(search(random.graph(), SearchOptions.DEFAULT_BUDGET).exact(), is(false));
             assertThat(search(random.graph(), RAISED_BUDGET).exact(), is(true));
         }
     }
@@ -110,7 +110,7 @@ class JoinSearchTest {
             if (clique) {
                 graph.addClique(ImmutableBitSet.range(1000));
             }
-            assertThat(search(graph, JoinSearch.DEFAULT_BUDGET).best().relations(), is(ImmutableBitSet.range(1000)));
+            assertThat(search(graph, SearchOptions.DEFAULT_BUDGET).best().relations(), is(ImmutableBitSet.range(1000)));
             assertThat(estimates[0], lessThan(40_000));
         }
     }
@@ -120,11 +120,13 @@ class JoinSearchTest {
         Cancellation cancellation = new Cancellation();
         cancellation.cancel();
         JoinGraph graph = new RandomGraph(5, 0).tree().graph();
-        assertThrows(TufaException.class, () -> JoinSearch.search(graph, JoinCost.HASH_JOINS, 1000, cancellation));
+        assertThrows(
+                TufaException.class,
+                () -> JoinSearch.search(graph, new SearchOptions(JoinCost.HASH_JOINS, 1000, 0), cancellation));
     }
 
     private static JoinSearch.Result search(JoinGraph graph, long budget) {
-        return JoinSearch.search(graph, JoinCost.OUTPUT_ROWS, budget, new Cancellation());
+        return JoinSearch.search(graph, new SearchOptions(JoinCost.OUTPUT_ROWS, budget, 0), new Cancellation());
     }
 
     private static double bestLeftDeep(Joiner joiner, List<JoinTree> leaves, JoinTree start) {

@@ -88,7 +88,8 @@ final class RandomGraph {
     }
 
     JoinGraph graph() {
-        JoinGraph graph = new JoinGraph(Collections.nCopies(rows.length, Relation.PLAIN), this::rows);
+        JoinGraph graph = new JoinGraph(
+                Collections.nCopies(rows.length, Relation.PLAIN), set -> rows(ImmutableBitSet.fromBitSet(set)));
         edges.forEach(graph::add);
         return graph;
     }
