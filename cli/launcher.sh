@@ -28,10 +28,11 @@ build() {
     echo "tufa: must build first, but found no Maven (mvn)" >&2
     exit 1
   fi
-  echo "Building Tufa ..." >&2
+  echo "Building Tufa; the first build also downloads its libraries ..." >&2
   local next=$home.next
   rm -rf "$next" && mkdir -p "$next" && touch "$next/built"
-  if ! (cd "$root" && mvn -B -q -Dquick -Dmaven.test.skip -pl "$1" -am package </dev/null >&2); then
+  if ! (cd "$root" && mvn -B -q -Dquick -Dmaven.test.skip -pl "$1" -am package </dev/null >"$home.log" 2>&1); then
+    cat "$home.log" >&2
     echo "tufa: the build failed" >&2
     exit 1
   fi

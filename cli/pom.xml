@@ -11,12 +11,6 @@
   <description>The command line.</description>
 
   <dependencies>
-    <!-- Calcite's version; the TPC generators would bring an older one. -->
-    <dependency>
-      <groupId>com.google.guava</groupId>
-      <artifactId>guava</artifactId>
-      <version>33.4.8-jre</version>
-    </dependency>
     <dependency>
       <groupId>dev.tufa</groupId>
       <artifactId>jdbc</artifactId>

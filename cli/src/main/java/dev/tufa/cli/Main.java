@@ -3,6 +3,7 @@ package dev.tufa.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.tufa.adapters.files.FileErrors;
 import dev.tufa.engine.Database;
 import dev.tufa.spi.SqlState;
 import dev.tufa.spi.TufaException;
@@ -11,7 +12,6 @@ import java.io.PrintWriter;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -99,10 +99,8 @@ public final class Main implements Callable<Integer> {
     private static String read(Path file) {
         try {
             return decode(Files.readAllBytes(file), "\"" + file + "\"");
-        } catch (NoSuchFileException e) {
-            throw new TufaException(SqlState.UNDEFINED_FILE, "file \"" + file + "\" does not exist", e);
         } catch (IOException e) {
-            throw new TufaException(SqlState.IO_ERROR, "could not read \"" + file + "\": " + e.getMessage(), e);
+            throw FileErrors.failed("read", file, e);
         }
     }
 

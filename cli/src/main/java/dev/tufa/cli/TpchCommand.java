@@ -32,9 +32,7 @@ import picocli.CommandLine.ParentCommand;
         mixinStandardHelpOptions = true)
 final class TpchCommand implements Callable<Integer> {
     private static final int QUERIES = 22;
-
-    /** Below this there are too few suppliers for the generator to keep its keys unique. */
-    private static final double LEAST_SCALE = 0.01;
+    private static final double LEAST_SCALE = 0.001;
 
     @ParentCommand
     @SuppressWarnings("NullAway.Init")

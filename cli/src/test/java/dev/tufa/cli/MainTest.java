@@ -94,7 +94,7 @@ class MainTest {
 
     @Test
     void refusesBadArgumentsClearly() {
-        assertThat(tufa("-f", "missing.sql").err, is("ERROR 58P01: file \"missing.sql\" does not exist\n"));
+        assertThat(tufa("-f", "missing.sql").err, allOf(startsWith("ERROR 58P01"), containsString("missing.sql")));
         assertThat(tufa("--db", "folder", "-c", "SELECT 1").err, startsWith("ERROR 0A000"));
         assertThat(tufa("--format", "xml").status, is(2));
         assertThat(tufa("tpch", "--query", "23").status, is(2));
@@ -102,7 +102,7 @@ class MainTest {
 
     @Test
     void showsOneTpchQueryWithItsPlanAndAnswer() {
-        Outcome outcome = tufa("tpch", "--scale", "0.01", "--query", "6");
+        Outcome outcome = tufa("tpch", "--scale", "0.001", "--query", "6");
         assertThat(outcome.err, containsString("lineitem"));
         assertThat(outcome.out, allOf(containsString("l_discount"), containsString("Scan"), containsString("(1 row)")));
     }

@@ -64,6 +64,13 @@ public final class Catalog {
         throw name.error(SqlState.WRONG_OBJECT_TYPE, "\"" + name + "\" is a view, not a table");
     }
 
+    Relation.Table table(String name) {
+        if (find(name) instanceof Relation.Table table) {
+            return table;
+        }
+        throw new TufaException(SqlState.UNDEFINED_TABLE, "table \"" + name + "\" does not exist");
+    }
+
     Stream<Relation.Table> tables() {
         return relations.values().stream()
                 .filter(Relation.Table.class::isInstance)

@@ -74,9 +74,7 @@ public final class Connection {
     public void load(String table, UnaryOperator<MemoryTable> loader) {
         transactions.enter();
         transactions.change(catalog -> {
-            if (!(catalog.find(table) instanceof Relation.Table target)) {
-                throw new TufaException(SqlState.UNDEFINED_TABLE, "table \"" + table + "\" does not exist");
-            }
+            Relation.Table target = catalog.table(table);
             return catalog.refill(target, loader.apply(target.data()));
         });
     }

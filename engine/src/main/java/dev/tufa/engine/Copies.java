@@ -89,7 +89,7 @@ final class Copies {
                 sink -> execution.forEachBatch(planned, sink)));
     }
 
-    private static Path path(String text) {
+    static Path path(String text) {
         try {
             return Path.of(text);
         } catch (InvalidPathException e) {

@@ -3,7 +3,6 @@ package dev.tufa.engine;
 import dev.tufa.sql.Name;
 import dev.tufa.sql.Statement;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sends each kind of statement to the code that runs it. */
@@ -52,13 +51,11 @@ final class Statements {
         } else if (statement instanceof Statement.ResetAll) {
             transactions.changeSettings(settings -> Settings.INITIAL);
         } else if (statement instanceof Statement.Analyze analyze) {
-            Catalog catalog = transactions.catalog();
-            Stream<Relation.Table> tables = analyze.tables().isEmpty()
-                    ? catalog.tables()
-                    : analyze.tables().stream().map(catalog::table);
-            for (Relation.Table table : tables.toList()) {
-                execution.database.statistics.analyze(table.data(), execution.cancellation);
-            }
+            StatisticsStatements.analyze(analyze, execution);
+        } else if (statement instanceof Statement.ExportStatistics export) {
+            StatisticsStatements.export(export, execution);
+        } else if (statement instanceof Statement.ImportStatistics file) {
+            StatisticsStatements.adopt(file, execution);
         } else {
             transactions.change(catalog -> LargeStack.call(
                     execution.cancellation, () -> Definitions.apply(statement, catalog, execution.database.memory)));

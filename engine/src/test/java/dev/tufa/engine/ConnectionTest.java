@@ -112,6 +112,17 @@ class ConnectionTest {
     }
 
     @Test
+    void exportedStatisticsReplaceOnlyAnEarlierExport(@TempDir Path folder) throws IOException {
+        Path file = folder.resolve("a.json");
+        first.execute("EXPORT STATISTICS TO '%1$s'; EXPORT STATISTICS FOR a TO '%1$s'; IMPORT STATISTICS FROM '%1$s'"
+                .formatted(file));
+        first.execute("DROP TABLE a");
+        assertThat(failure(first, "IMPORT STATISTICS FROM '" + file + "'"), is(SqlState.UNDEFINED_TABLE));
+        Files.writeString(file, "precious");
+        assertThat(failure(first, "EXPORT STATISTICS TO '" + file + "'"), is(SqlState.DUPLICATE_FILE));
+    }
+
+    @Test
     void explainAnalyzeRunsTheStatementAndExplainDoesNot() {
         first.execute("EXPLAIN INSERT INTO b SELECT k FROM a");
         assertThat(

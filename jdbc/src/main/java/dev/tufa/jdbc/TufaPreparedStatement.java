@@ -72,6 +72,18 @@ final class TufaPreparedStatement extends AvaticaPreparedStatement implements Pl
         meta.cancel(handle);
     }
 
+    /** There is no escape syntax to turn on or off. */
+    @Override
+    public void setEscapeProcessing(boolean enable) throws SQLException {
+        checkOpen();
+    }
+
+    /** Only a hint, and there is no pool. */
+    @Override
+    public void setPoolable(boolean poolable) throws SQLException {
+        checkOpen();
+    }
+
     @Override
     public double planningMillis() {
         return meta.state(handle).planningMillis();

@@ -8,7 +8,7 @@ enum Type {
     DECIMAL("decimal(8,2)", "1.00", "0.00", "2.50", "2.00", "0.25", "(-1.50)", "10.10"),
     // Sums and products of these are exact, so the order of evaluation cannot show.
     DOUBLE("double precision", "1::float8", "0::float8", "2.5::float8", "2::float8", "(-0.5::float8)"),
-    TEXT("text", "'a'::text", "''::text", "'b'::text", "'ab'::text", "'B'::text", "'a b '::text", "'é%'::text"),
+    TEXT("text", "'a'::text", "''::text", "'b'::text", "'ab'::text", "'B'::text", "'a b '::text", "'€%'::text"),
     DATE(
             "date",
             "DATE '2024-01-31'",
