@@ -57,7 +57,9 @@ public record JoinSpec(
         /** Those with no match, with nulls for the probe side. */
         PADDED,
         MATCHED,
-        UNMATCHED
+        UNMATCHED,
+        /** All, each with whether it has a match, which is never unknown. */
+        MARKED
     }
 
     public static JoinSpec of(PhysicalJoin join) {
@@ -76,8 +78,8 @@ public record JoinSpec(
             probeRows = buildIsLeft ? ProbeRows.NONE : semi ? ProbeRows.MATCHED : ProbeRows.UNMATCHED;
             buildRows = !buildIsLeft ? BuildRows.NONE : semi ? BuildRows.MATCHED : BuildRows.UNMATCHED;
         } else if (type == JoinRelType.LEFT_MARK) {
-            probeRows = ProbeRows.MARKED;
-            buildRows = BuildRows.NONE;
+            probeRows = buildIsLeft ? ProbeRows.NONE : ProbeRows.MARKED;
+            buildRows = buildIsLeft ? BuildRows.MARKED : BuildRows.NONE;
         } else {
             boolean padsBuild = buildIsLeft ? type.generatesNullsOnLeft() : type.generatesNullsOnRight();
             boolean padsProbe = buildIsLeft ? type.generatesNullsOnRight() : type.generatesNullsOnLeft();

@@ -12,6 +12,7 @@ import dev.tufa.execution.runtime.Rows;
 import dev.tufa.execution.runtime.Sink;
 import dev.tufa.rules.physical.HashJoin;
 import dev.tufa.spi.data.Batch;
+import dev.tufa.spi.data.Layout;
 import dev.tufa.spi.data.Vector;
 import dev.tufa.spi.table.KeyFilter;
 import org.jspecify.annotations.Nullable;
@@ -139,31 +140,39 @@ public final class JoinTable {
     /** Passes on the build rows that follow the probes. */
     public void emitBuildRows(Context context, Consumer consumer) {
         boolean wanted = spec.buildRows() == JoinSpec.BuildRows.MATCHED;
+        boolean all = spec.buildRows() == JoinSpec.BuildRows.MARKED;
         PerLane<Sink> sinks = context.perLane(consumer::open);
         context.forEachMorsel((rows.size + ROWS_PER_MORSEL - 1) / ROWS_PER_MORSEL, (lane, morsel) -> {
             int[] chosen = new int[Math.min(Batch.MAX_ROWS, rows.size)];
             Batch batch = Batches.like(rows, chosen.length);
-            Vector[] padding = padding(chosen.length);
+            Vector[] added = addedColumns(chosen.length);
             int end = (int) Math.min(rows.size, (morsel + 1L) * ROWS_PER_MORSEL);
             for (int row = Math.max(1, morsel * ROWS_PER_MORSEL); row < end; ) {
                 int count = 0;
                 for (; row < end && count < chosen.length; row++) {
                     chosen[count] = row;
-                    count += matched[row] == wanted ? 1 : 0;
+                    count += all || matched[row] == wanted ? 1 : 0;
                 }
                 if (count > 0) {
                     Batches.gather(rows, chosen, 0, count, batch);
+                    for (int i = 0; all && i < count; i++) {
+                        added[0].longs[i] = matched[chosen[i]] ? 1 : 0;
+                    }
                     sinks.get(lane)
                             .accept(
                                     spec.buildIsLeft()
-                                            ? Batches.concat(batch.columns, padding, count)
-                                            : Batches.concat(padding, batch.columns, count));
+                                            ? Batches.concat(batch.columns, added, count)
+                                            : Batches.concat(added, batch.columns, count));
                 }
             }
         });
     }
 
-    private Vector[] padding(int size) {
-        return spec.buildRows() == JoinSpec.BuildRows.PADDED ? Batches.nulls(spec.probeTypes(), size) : new Vector[0];
+    private Vector[] addedColumns(int size) {
+        return switch (spec.buildRows()) {
+            case PADDED -> Batches.nulls(spec.probeTypes(), size);
+            case MARKED -> new Vector[] {new Vector(Layout.LONG, size)};
+            default -> new Vector[0];
+        };
     }
 }

@@ -44,6 +44,7 @@ class JoinTest {
             new Kind(ProbeRows.UNMATCHED, BuildRows.NONE),
             new Kind(ProbeRows.MARKED, BuildRows.NONE),
             new Kind(ProbeRows.NONE, BuildRows.MATCHED),
+            new Kind(ProbeRows.NONE, BuildRows.MARKED),
             new Kind(ProbeRows.NONE, BuildRows.UNMATCHED));
 
     private final Random random = new Random(6);
@@ -167,7 +168,10 @@ class JoinTest {
             }
         }
         for (int i = 0; i < build.size(); i++) {
-            if (spec.buildRows() != BuildRows.NONE && matched.get(i) == (spec.buildRows() == BuildRows.MATCHED)) {
+            if (spec.buildRows() == BuildRows.MARKED) {
+                rows.add(concat(List.of(matched.get(i) ? 1L : 0L), build.get(i)));
+            } else if (spec.buildRows() != BuildRows.NONE
+                    && matched.get(i) == (spec.buildRows() == BuildRows.MATCHED)) {
                 rows.add(spec.buildRows() == BuildRows.PADDED ? concat(nulls, build.get(i)) : build.get(i));
             }
         }
