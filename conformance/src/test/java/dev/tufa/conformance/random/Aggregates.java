@@ -63,7 +63,7 @@ final class Aggregates {
                                 tail)
                         : Sql.value(type, extreme, argument, tail);
             }
-            case DATE -> Sql.value(type, extreme, argument, tail);
+            case DATE, TIMESTAMP -> Sql.value(type, extreme, argument, tail);
             case BOOL -> Sql.value(type, dice.pick("bool_and", "bool_or") + "($)$", argument, tail);
         };
     }

@@ -40,6 +40,9 @@ final class Comparison {
             return new Outcome(Outcome.REFUSED, e.getSQLState());
         }
         try {
+            for (Sql rehearsal : trial.rehearsals()) {
+                Answer.of(tufa, rehearsal.toString());
+            }
             Answer actual = Answer.of(tufa, sql);
             String difference = sql.endsWith(Queries.ORDERED)
                     ? actual.differenceFrom(expected)

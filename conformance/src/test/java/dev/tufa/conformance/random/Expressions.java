@@ -9,6 +9,7 @@ import static dev.tufa.conformance.random.Type.TEXT;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Random scalar expressions. None can fail, as engines may differ on which rows they evaluate; a division is guarded,
@@ -20,75 +21,82 @@ final class Expressions {
 
     private static final Map<Type, List<Form>> FORMS = Map.of(
             INT,
-                    List.of(
-                            form("($ + $)", INT, INT),
-                            form("($ - $)", INT, INT),
-                            form("($ * $)", INT, INT),
-                            form("(- $)", INT),
-                            form("($ + 1)", INT),
-                            form("($ / nullif($, 0))", INT, INT),
-                            form("($ % 2)", INT),
-                            form("abs($)", INT),
-                            form("length($)", TEXT),
-                            form("CAST($ AS integer)", DECIMAL),
-                            form("CAST($ AS integer)", BOOL),
-                            form("CAST($ AS bigint)", INT),
-                            form("extract(month FROM $)::int", DATE),
-                            form("(($ - $) % 7)", DATE, DATE),
-                            form("position($ IN $)", TEXT, TEXT)),
+            List.of(
+                    form("($ + $)", INT, INT),
+                    form("($ - $)", INT, INT),
+                    form("($ * $)", INT, INT),
+                    form("(- $)", INT),
+                    form("($ + 1)", INT),
+                    form("($ / nullif($, 0))", INT, INT),
+                    form("($ % 2)", INT),
+                    form("abs($)", INT),
+                    form("length($)", TEXT),
+                    form("CAST($ AS integer)", DECIMAL),
+                    form("CAST($ AS integer)", BOOL),
+                    form("CAST($ AS bigint)", INT),
+                    form("extract(month FROM $)::int", DATE),
+                    form("(($ - $) % 7)", DATE, DATE),
+                    form("position($ IN $)", TEXT, TEXT)),
             DECIMAL,
-                    List.of(
-                            form("($ + $)", DECIMAL, DECIMAL),
-                            form("($ - $)", DECIMAL, INT),
-                            form("($ * $)", DECIMAL, DECIMAL),
-                            form("($ * $)", INT, DECIMAL),
-                            form("round($ / nullif($, 0), 3)", DECIMAL, DECIMAL),
-                            form("round($, 1)", DECIMAL),
-                            form("floor($)", DECIMAL),
-                            form("abs($)", DECIMAL),
-                            form("CAST($ AS decimal(30,1))", DECIMAL),
-                            form("CAST($ AS decimal(14,2))", INT)),
+            List.of(
+                    form("($ + $)", DECIMAL, DECIMAL),
+                    form("($ - $)", DECIMAL, INT),
+                    form("($ * $)", DECIMAL, DECIMAL),
+                    form("($ * $)", INT, DECIMAL),
+                    form("round($ / nullif($, 0), 3)", DECIMAL, DECIMAL),
+                    form("round($, 1)", DECIMAL),
+                    form("floor($)", DECIMAL),
+                    form("abs($)", DECIMAL),
+                    form("CAST($ AS decimal(30,1))", DECIMAL),
+                    form("CAST($ AS decimal(14,2))", INT)),
             DOUBLE,
-                    List.of(
-                            form("($ + $)", DOUBLE, DOUBLE),
-                            form("($ * $)", DOUBLE, INT),
-                            form("($ / 2)", DOUBLE),
-                            form("CAST($ AS float8)", INT),
-                            form("ceil($)", DOUBLE)),
+            List.of(
+                    form("($ + $)", DOUBLE, DOUBLE),
+                    form("($ * $)", DOUBLE, INT),
+                    form("($ / 2)", DOUBLE),
+                    form("CAST($ AS float8)", INT),
+                    form("ceil($)", DOUBLE)),
             TEXT,
-                    List.of(
-                            form("($ || $)", TEXT, TEXT),
-                            form("upper($)", TEXT),
-                            form("lower($)", TEXT),
-                            form("trim($)", TEXT),
-                            form("substring($ FROM ($)::int FOR 2)", TEXT, INT),
-                            form("left($, ($)::int)", TEXT, INT),
-                            form("CAST($ AS text)", INT),
-                            form("CAST($ AS text)", DATE),
-                            form("concat($, $)", TEXT, INT),
-                            form("replace($, 'a', $)", TEXT, TEXT)),
+            List.of(
+                    form("($ || $)", TEXT, TEXT),
+                    form("upper($)", TEXT),
+                    form("lower($)", TEXT),
+                    form("trim($)", TEXT),
+                    form("substring($ FROM ($)::int FOR 2)", TEXT, INT),
+                    form("left($, ($)::int)", TEXT, INT),
+                    form("CAST($ AS text)", INT),
+                    form("CAST($ AS text)", DATE),
+                    form("concat($, $)", TEXT, INT),
+                    form("replace($, 'a', $)", TEXT, TEXT)),
             DATE,
-                    List.of(
-                            form("($ + 1)", DATE),
-                            form("($ - ($ % 40)::int)", DATE, INT),
-                            form("($ + INTERVAL '1 month')::date", DATE),
-                            form("date_trunc('month', ($)::timestamp)::date", DATE)),
+            List.of(
+                    form("($ + 1)", DATE),
+                    form("CAST($ AS date)", Type.TIMESTAMP),
+                    form("($ - ($ % 40)::int)", DATE, INT),
+                    form("($ + INTERVAL '1 month')::date", DATE),
+                    form("date_trunc('month', ($)::timestamp)::date", DATE)),
+            Type.TIMESTAMP,
+            List.of(
+                    form("($ + INTERVAL '1 month 1 second')", Type.TIMESTAMP),
+                    form("($ - ($ % 50) * INTERVAL '1 hour')", Type.TIMESTAMP, INT),
+                    form("date_trunc('day', $)", Type.TIMESTAMP),
+                    form("CAST($ AS timestamp)", DATE)),
             BOOL,
-                    List.of(
-                            form("($ AND $)", BOOL, BOOL),
-                            form("($ AND $)", BOOL, BOOL),
-                            form("($ OR $)", BOOL, BOOL),
-                            form("($ OR $)", BOOL, BOOL),
-                            form("(NOT $)", BOOL),
-                            form("($ IS TRUE)", BOOL),
-                            form("($ IS NOT TRUE)", BOOL),
-                            form("($ IS FALSE)", BOOL),
-                            form("($ IS NOT FALSE)", BOOL),
-                            form("($ LIKE 'a%')", TEXT),
-                            form("($ NOT LIKE '%b_')", TEXT),
-                            form("($ ILIKE '%B%')", TEXT),
-                            form("($ LIKE $)", TEXT, TEXT),
-                            form("($ ~ '^[ab]+')", TEXT)));
+            List.of(
+                    form("($ AND $)", BOOL, BOOL),
+                    form("($ AND $)", BOOL, BOOL),
+                    form("($ OR $)", BOOL, BOOL),
+                    form("($ OR $)", BOOL, BOOL),
+                    form("(NOT $)", BOOL),
+                    form("($ IS TRUE)", BOOL),
+                    form("($ IS NOT TRUE)", BOOL),
+                    form("($ IS FALSE)", BOOL),
+                    form("($ IS NOT FALSE)", BOOL),
+                    form("($ LIKE 'a%')", TEXT),
+                    form("($ NOT LIKE '%b_')", TEXT),
+                    form("($ ILIKE '%B%')", TEXT),
+                    form("($ LIKE $)", TEXT, TEXT),
+                    form("($ ~ '^[ab]+')", TEXT)));
 
     private final Dice dice;
     private final Queries queries;
@@ -200,8 +208,11 @@ final class Expressions {
     }
 
     private Type comparableTo(Type type) {
-        List<Type> numbers = List.of(INT, DECIMAL, DOUBLE);
-        return numbers.contains(type) && dice.percent(15) ? dice.pick(numbers) : type;
+        return Stream.of(List.of(INT, DECIMAL, DOUBLE), List.of(DATE, Type.TIMESTAMP))
+                .filter(family -> family.contains(type) && dice.percent(18))
+                .map(dice::pick)
+                .findAny()
+                .orElse(type);
     }
 
     private Sql subqueryTest(Scope scope) {

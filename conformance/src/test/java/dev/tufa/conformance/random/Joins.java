@@ -13,6 +13,12 @@ final class Joins {
 
     private static final String KIND = "from";
 
+    /** These never divide by zero as written, but do if a rewrite moves the division ahead of its guard. */
+    private static final List<String> GUARDED_DIVISIONS = List.of(
+            "SELECT 6 / y.c1 AS c1 FROM ($) y WHERE y.c1 <> 0",
+            "SELECT 6 / y.c1 AS c1 FROM ($) y JOIN p ON y.c1 = p.n + 2",
+            "SELECT 6 / y.c1 AS c1 FROM ($) y GROUP BY y.c1 HAVING min(y.c1) > 0");
+
     private final Dice dice;
     private final Queries queries;
     private final Expressions expressions;
@@ -27,6 +33,11 @@ final class Joins {
         From from = item(scope);
         while (dice.spend(42)) {
             from = join(from, scope);
+        }
+        if (dice.spend(12)) {
+            From other = item(scope);
+            return new From(
+                    Sql.of("$, $", from.sql, other.sql).ofKind(KIND), Scope.concat(from.columns, other.columns));
         }
         return from;
     }
@@ -95,6 +106,11 @@ final class Joins {
                         expressions.literal(INT));
             case 2 -> leaf(integer, "generate_series(0, $ % 4) " + alias + "(c1)", expressions.leaf(INT, scope));
             case 3, 4 -> using(alias);
+            case 5 ->
+                leaf(
+                        integer,
+                        "(" + dice.pick(GUARDED_DIVISIONS) + ") " + alias,
+                        queries.query(List.of(INT), Scope.EMPTY));
             default -> {
                 Relation relation = queries.relation();
                 yield leaf(relation.columnsAs(alias), relation.name() + " " + alias);

@@ -70,7 +70,7 @@ final class Queries {
         Scope scope = outer.enter();
         if (dice.percent(12)) {
             String alias = dice.name("x");
-            Sql key = expressions.leaf(INT, outer);
+            Sql key = expressions.leaf(INT, new Scope(scope.outer(), List.of()));
             Scope inner = scope.with(Tables.RELATIONS.get(0).columnsAs(alias));
             return Sql.of(
                     "SELECT $ FROM p " + alias + " WHERE " + alias + ".id = " + key, expressions.any(type, inner));
@@ -114,7 +114,7 @@ final class Queries {
         Sql grouping = Sql.of("");
         boolean grouped = dice.percent(30);
         if (grouped) {
-            List<Sql> keys = Stream.generate(() -> dice.pick(from.columns()))
+            List<Sql> keys = Stream.generate(() -> groupKey(from.columns()))
                     .limit(dice.below(4))
                     .distinct()
                     .toList();
@@ -138,7 +138,21 @@ final class Queries {
                     : windows && dice.percent(60) ? aggregates.window(type, scope) : expressions.any(type, scope);
             items.add(Sql.of("$ AS c" + (items.size() + 1), item));
         }
-        return Sql.of("SELECT " + distinct + "$ FROM $$$", Sql.join(", ", items), from.sql(), where, grouping);
+        Sql select = Sql.of("SELECT " + distinct + "$ FROM $$$", Sql.join(", ", items), from.sql(), where, grouping);
+        if (distinct.isEmpty() && dice.percent(5)) {
+            // A sort key that is not among the columns.
+            String order =
+                    totalOrder(types).replace("BY ", "BY " + dice.pick(scope.local()) + aggregates.direction() + ", ");
+            return Sql.of("SELECT * FROM ($" + order + " LIMIT 3) " + dice.name("x"), select);
+        }
+        return select;
+    }
+
+    private Sql groupKey(List<Sql> columns) {
+        Sql column = dice.pick(columns);
+        return column.kind() == INT && dice.percent(15)
+                ? Sql.value(INT, dice.pick("(%s %% 2)", "coalesce(%s, 0)").formatted(column))
+                : column;
     }
 
     private String groupBy(List<Sql> keys) {

@@ -57,6 +57,18 @@ record Sql(Object kind, String template, List<Sql> children, String minimal) {
         return steps;
     }
 
+    /** The same SQL with each literal replaced by the one {@code steps} further on in its type's list. */
+    Sql withOtherLiterals(int steps) {
+        if (kind instanceof Type type && type.literals.contains(template)) {
+            return value(type, type.literals.get((type.literals.indexOf(template) + steps) % type.literals.size()));
+        }
+        return new Sql(
+                kind,
+                template,
+                children.stream().map(child -> child.withOtherLiterals(steps)).toList(),
+                minimal);
+    }
+
     private Stream<Sql> descendants() {
         return Stream.concat(Stream.of(this), children.stream().flatMap(Sql::descendants));
     }

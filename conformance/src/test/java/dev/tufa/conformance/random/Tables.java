@@ -40,7 +40,11 @@ record Tables(List<Row> rows) {
                     "id bigint, n smallint, s text NOT NULL, a int, d numeric, t date, PRIMARY KEY (id, n)",
                     2,
                     3),
-            new Table(new Relation("u", List.of("a", "b"), List.of(INT, INT)), "a int, b int UNIQUE", 0, 0));
+            new Table(
+                    new Relation("u", List.of("a", "b", "m"), List.of(INT, INT, Type.TIMESTAMP)),
+                    "a int, b int UNIQUE, m timestamp",
+                    0,
+                    0));
 
     static final List<Relation> RELATIONS = TABLES.stream().map(Table::relation).toList();
 
@@ -54,7 +58,7 @@ record Tables(List<Row> rows) {
                 for (Type type : table.relation.types()) {
                     values.add(values.size() >= table.required && dice.percent(25) ? "NULL" : dice.pick(type.literals));
                 }
-                List<String> key = table.definition.endsWith("UNIQUE")
+                List<String> key = table.definition.contains("UNIQUE")
                         ? values.subList(1, 2)
                         : values.subList(0, table.keyColumns);
                 boolean unconstrained = key.isEmpty() || key.contains("NULL");

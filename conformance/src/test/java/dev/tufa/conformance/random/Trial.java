@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -50,6 +51,13 @@ record Trial(Sql query, Tables tables, String variant) {
         return best;
     }
 
+    /** What Tufa runs before the query. */
+    List<Sql> rehearsals() {
+        return variant.equals(Variant.CACHED)
+                ? List.of(query.withOtherLiterals(1), query.withOtherLiterals(2))
+                : List.of();
+    }
+
     private boolean reads(String table) {
         return Pattern.compile("\\b" + table + "\\b").matcher(query.toString()).find();
     }
@@ -57,6 +65,7 @@ record Trial(Sql query, Tables tables, String variant) {
     /** A script that repeats the trial. */
     @Override
     public String toString() {
-        return tables.script(this::reads) + variant + "\n" + query;
+        return tables.script(this::reads) + variant
+                + rehearsals().stream().map(sql -> "\n" + sql + "\n;").collect(Collectors.joining()) + "\n" + query;
     }
 }

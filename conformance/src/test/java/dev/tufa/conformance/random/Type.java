@@ -16,10 +16,16 @@ enum Type {
             "DATE '2024-02-01'",
             "DATE '2023-12-31'",
             "DATE '1969-07-20'"),
+    TIMESTAMP(
+            "timestamp",
+            "TIMESTAMP '2024-01-31 00:00:00'",
+            "TIMESTAMP '2024-01-31 23:59:59.999999'",
+            "TIMESTAMP '2024-02-29 12:30:00'",
+            "TIMESTAMP '1969-07-20 20:17:40.5'"),
     BOOL("boolean", "true", "false");
 
     static final List<Type> WEIGHTED =
-            List.of(INT, INT, INT, INT, INT, INT, DECIMAL, DECIMAL, DOUBLE, TEXT, TEXT, DATE, BOOL);
+            List.of(INT, INT, INT, INT, INT, INT, DECIMAL, DECIMAL, DOUBLE, TEXT, TEXT, DATE, TIMESTAMP, BOOL);
 
     final String sql;
 

@@ -10,6 +10,9 @@ import java.util.stream.Collectors;
 final class Variant {
     static final String DEFAULT = "";
 
+    /** The query first runs with other literals, so that it may get a cached plan that takes them as parameters. */
+    static final String CACHED = "SET plan_cache = on; ";
+
     private Variant() {}
 
     /** Seeds take turns, so that a long run covers each kind without repeating every query under all of them. */
@@ -28,7 +31,7 @@ final class Variant {
                         .filter(rule -> dice.percent(chance))
                         .collect(Collectors.joining(",", "SET disabled_rules = '", "'; "));
             }
-            default -> DEFAULT;
+            default -> seed % 16 == 0 ? CACHED : DEFAULT;
         };
     }
 
