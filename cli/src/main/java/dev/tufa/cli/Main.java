@@ -64,6 +64,7 @@ public final class Main implements Callable<Integer> {
     }
 
     public static void main(String[] arguments) {
+        EngineLoader.start();
         System.exit(run(Console.system(), arguments));
     }
 
@@ -82,7 +83,7 @@ public final class Main implements Callable<Integer> {
         if (directory != null) {
             throw Database.notDurable(directory);
         }
-        try (Database database = new Database()) {
+        try (Database database = EngineLoader.newDatabase()) {
             Shell shell = new Shell(database.connect(), format, console);
             for (Source source : sources) {
                 shell.run(source.file == null ? requireNonNull(source.sql) : read(source.file));

@@ -62,8 +62,8 @@ final class TpchCommand implements Callable<Integer> {
         } else if (!Double.isFinite(scale) || scale < LEAST_SCALE) {
             throw new CommandLine.ParameterException(command.commandLine(), "--scale must be at least " + LEAST_SCALE);
         }
-        Workload workload = new TpchWorkload(scale);
-        try (Database database = new Database()) {
+        try (Database database = EngineLoader.newDatabase()) {
+            Workload workload = new TpchWorkload(scale);
             Connection connection = database.connect();
             generate(workload, connection);
             if (query == null) {

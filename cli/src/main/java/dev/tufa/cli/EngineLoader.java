@@ -1,0 +1,24 @@
+package dev.tufa.cli;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.tufa.engine.Database;
+import dev.tufa.engine.Rows;
+
+/** Loads the engine's classes on another core while the arguments are being parsed. */
+final class EngineLoader {
+    private static final Thread LOADER =
+            new Thread(() -> ((Rows) new Database().connect().execute("SELECT 1")).drain(), "tufa-loader");
+
+    private EngineLoader() {}
+
+    static void start() {
+        LOADER.setDaemon(true);
+        LOADER.start();
+    }
+
+    /** Waits for the loader, as Calcite's classes can deadlock when two threads initialize them. */
+    static Database newDatabase() {
+        Uninterruptibles.joinUninterruptibly(LOADER);
+        return new Database();
+    }
+}
