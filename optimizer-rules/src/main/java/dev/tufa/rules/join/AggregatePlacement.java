@@ -22,6 +22,9 @@ final class AggregatePlacement {
     /** Estimates of groups are rough, so a plan with more aggregates must look clearly cheaper. */
     private static final double REQUIRED_SAVING = 0.85;
 
+    /** Fewer may be no more than an error in the count of a unique column's values, magnified by the joins above. */
+    private static final double MIN_ROWS_PER_GROUP = 1.5;
+
     /**
      * One way to compute a step.
      *
@@ -92,7 +95,9 @@ final class AggregatePlacement {
         }
         double groups = groups(keys);
         List<Choice> all = new ArrayList<>(choices.kept);
-        choices.kept.forEach(choice -> all.add(aggregated(choice, keys, groups)));
+        choices.kept.stream()
+                .filter(choice -> choice.rows >= MIN_ROWS_PER_GROUP * groups)
+                .forEach(choice -> all.add(aggregated(choice, keys, groups)));
         return new Choices(choices.plain, undominated(all));
     }
 
