@@ -110,7 +110,7 @@ final class Overloads {
         return Types.isUnknown(common) ? Types.TEXT : common;
     }
 
-    private static List<RexNode> convert(Signature signature, List<RexNode> arguments) {
+    static List<RexNode> convert(Signature signature, List<RexNode> arguments) {
         RelDataType any = anyType(signature, arguments);
         List<RexNode> converted = new ArrayList<>();
         for (int i = 0; i < arguments.size(); i++) {

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * never null. The method's name is the function's, in camel case, unless given. Flags:
  *
  * <ul>
- *   <li>{@code safe}: it never fails; {@code vetted}: whether it fails does not depend on its first argument
+ *   <li>{@code safe}: it never fails; {@code vetted}: whether it fails does not depend on its subject, the first argument that is not parsed ahead
  *   <li>{@code volatile}: each call may differ
  *   <li>{@code set}, {@code aggregate}, {@code ordered}: its {@link Calls.Kind}
  * </ul>

@@ -3,12 +3,13 @@ package dev.tufa.functions;
 import dev.tufa.functions.text.LikePattern;
 import dev.tufa.spi.Evaluator;
 import dev.tufa.spi.TufaException;
-import dev.tufa.spi.data.Layout;
+import dev.tufa.spi.data.Numeric;
 import dev.tufa.spi.rex.BoxedValues;
 import dev.tufa.spi.rex.CalciteEvaluator;
 import dev.tufa.spi.rex.Literals;
 import dev.tufa.spi.rex.SingleRow;
 import dev.tufa.spi.rex.WideningCasts;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -98,15 +99,13 @@ public final class SqlEvaluator implements Evaluator {
         };
     }
 
-    /** Tries a call whose failure depends on its constant operands alone, with a stand-in for the one that varies. */
+    /** Tries a call with a stand-in for its subject, on which failure does not depend; a unit or zone may come before it. */
     private boolean passesTrial(RexCall call) {
         List<RexNode> operands = new ArrayList<>(call.getOperands());
-        int varying = operands.get(0) instanceof RexLiteral ? operands.size() - 1 : 0;
+        int varying = Binding.of(call).arguments().get(0) instanceof Binding.Operand ? 0 : 1;
         RelDataType type = operands.get(varying).getType();
-        if (BaseType.of(type).isString() ? varying != 0 : Layout.of(type) != Layout.LONG) {
-            return succeeds(call);
-        }
-        operands.set(varying, Constants.of(Layout.of(type) == Layout.LONG ? (Object) 0L : "", type));
+        Object zero = type.getScale() < 0 && BaseType.of(type).isExact() ? new Numeric(BigDecimal.ZERO) : 0L;
+        operands.set(varying, Constants.of(BaseType.of(type).isString() ? "" : zero, type));
         return succeeds(call.clone(call.getType(), operands));
     }
 

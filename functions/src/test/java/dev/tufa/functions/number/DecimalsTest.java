@@ -1,0 +1,66 @@
+package dev.tufa.functions.number;
+
+import static org.hamcrest.MatcherAssert.assertThat;
+import static org.hamcrest.Matchers.is;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.tufa.functions.Calls;
+import dev.tufa.functions.Coercions;
+import dev.tufa.functions.Constants;
+import dev.tufa.functions.Interpreter;
+import dev.tufa.functions.RunContext;
+import dev.tufa.functions.Types;
+import dev.tufa.functions.Values;
+import dev.tufa.spi.TufaException;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.Random;
+import org.apache.calcite.rex.RexNode;
+import org.junit.jupiter.api.Test;
+
+/** The limits of 38 digits, which PostgreSQL does not have and so cannot judge. */
+class DecimalsTest {
+    private static String compute(String left, int leftScale, String symbol, String right, int rightScale) {
+        RexNode call = Calls.operator(
+                symbol,
+                Coercions.explicit(Constants.unknown(left), Types.decimal(38, leftScale)),
+                Coercions.explicit(Constants.unknown(right), Types.decimal(38, rightScale)));
+        Object value = Interpreter.evaluate(call, new RunContext(ZoneOffset.UTC, Instant.EPOCH));
+        return Values.toText(value, call.getType(), ZoneOffset.UTC);
+    }
+
+    @Test
+    void aQuotientKeepsTwelveDecimalsWhereTheyFitAndNeverFewerThanSix() {
+        assertThat(compute("2", 2, "/", "3", 2), is("0.666666666667"));
+        assertThat(compute("2e31", 2, "/", "0.3", 2), is("66666666666666666666666666666666.666667000000"));
+        assertThrows(TufaException.class, () -> compute("2e32", 2, "/", "0.3", 2));
+    }
+
+    @Test
+    void aLongFractionDoesNotCrowdOutWholeDigits() {
+        assertThat(compute("1e20", 12, "*", "1e10", 12), is("1000000000000000000000000000000.0000000"));
+    }
+
+    @Test
+    void aThirtyNinthDigitIsAnError() {
+        String nines = "9".repeat(38);
+        assertThat(compute(nines, 0, "-", "1", 0), is("9".repeat(37) + "8"));
+        assertThrows(TufaException.class, () -> compute(nines, 0, "+", "1", 0));
+        assertThrows(TufaException.class, () -> compute("1e19", 0, "*", "1e19", 0));
+    }
+
+    @Test
+    void anAverageInLongsEqualsTheExactOne() {
+        Random random = new Random(1);
+        for (int i = 0; i < 20_000; i++) {
+            long sum = random.nextLong() >> random.nextInt(64);
+            long count = 1 + (random.nextLong() >>> (24 + random.nextInt(40)));
+            int scale = random.nextInt(13);
+            assertThat(
+                    sum + " / " + count,
+                    Decimals.average(sum, count, scale, 12),
+                    is(Decimals.average(BigInteger.valueOf(sum), count, scale, 12)));
+        }
+    }
+}
