@@ -4,7 +4,6 @@ import com.google.common.collect.Lists;
 import dev.tufa.spi.data.Layout;
 import dev.tufa.spi.statistics.ColumnStatistics;
 import java.util.List;
-import java.util.Map;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.sql.SqlKind;
@@ -63,7 +62,7 @@ final class AggregateEstimate extends Estimate {
     @Override
     public @Nullable Double computedShare(int column, ValueSet values) {
         if (column < keys.size() || keys.isEmpty()) {
-            return null;
+            return super.computedShare(column, values);
         }
         AggregateCall call = aggregate.getAggCallList().get(column - keys.size());
         Spread spread = call.isDistinct() || call.hasFilter() ? null : spread(call);
@@ -111,13 +110,8 @@ final class AggregateEstimate extends Estimate {
     }
 
     @Override
-    public @Nullable Origin origin(int column) {
-        return column < keys.size() ? input.origin(keys.get(column)) : null;
-    }
-
-    @Override
-    protected Map<Long, Double> inheritedKeySets(int column) {
-        return column < keys.size() ? input.keySets(keys.get(column)) : Map.of();
+    protected @Nullable Copied copied(int column) {
+        return column < keys.size() ? new Copied(input, keys.get(column)) : null;
     }
 
     @Override

@@ -13,9 +13,8 @@ interface Columns {
     long fingerprint(int column);
 
     /** The share of the rows whose computed column holds one of some values, if its spread can be worked out. */
-    default @Nullable Double computedShare(int column, ValueSet values) {
-        return null;
-    }
+    @Nullable
+    Double computedShare(int column, ValueSet values);
 
     /** Whether a condition below has narrowed the column's values. */
     default boolean isRestricted(int column) {

@@ -64,11 +64,18 @@ final class CompositeKeys {
         double joint = Math.log(Math.max(first.count(), second.count()));
         if (first.unique() != second.unique()) {
             joint = Math.log(first.unique() ? first.count() : second.count());
-        } else if (!first.unique() && !first.mayBeKey() && !second.mayBeKey()) {
+        } else if (!first.unique() && !first.mayBeKey() && !second.mayBeKey() && !sameColumns(a, b, classes)) {
             // With no key on either side, neither need contain the other.
             joint = (joint + independent) / 2;
         }
         return Math.max(0, independent - Math.max(joint, Math.log(widest)));
+    }
+
+    /** Whether both relations take each column from the same column of the same table, as when a query meets itself. */
+    private boolean sameColumns(int a, int b, List<KeyClass> classes) {
+        return classes.stream()
+                .allMatch(keys -> graph.columns.fingerprint(member(keys, a).column())
+                        == graph.columns.fingerprint(member(keys, b).column()));
     }
 
     /** How many combinations of values a relation's columns draw on, whether each is sure to name one row, and whether each seems to in a table that declares no key. */

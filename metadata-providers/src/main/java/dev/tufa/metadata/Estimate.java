@@ -98,9 +98,36 @@ abstract class Estimate implements Columns {
         return Fingerprints.of(fingerprint(), column);
     }
 
+    /** A column of an input. */
+    protected record Copied(Estimate input, int column) {}
+
+    /** The input's column whose values a column holds unchanged. What is known of that one is known of this. */
+    protected @Nullable Copied copied(int column) {
+        return null;
+    }
+
     @Override
     public @Nullable Origin origin(int column) {
-        return null;
+        Copied from = copied(column);
+        return from == null ? null : from.input().origin(from.column());
+    }
+
+    @Override
+    public @Nullable Double computedShare(int column, ValueSet values) {
+        Copied from = copied(column);
+        return from == null ? null : from.input().computedShare(from.column(), values);
+    }
+
+    final @Nullable Extent extent(int column) {
+        Extent widest = widestExtent(column);
+        ValueSet allowed = column(column).allowed();
+        return widest == null || allowed == ValueSet.ALL ? widest : widest.narrowedTo(allowed);
+    }
+
+    /** A column's extent before any condition on it. */
+    protected @Nullable Extent widestExtent(int column) {
+        Copied from = copied(column);
+        return from == null ? null : from.input().widestExtent(from.column());
     }
 
     /**
@@ -123,7 +150,8 @@ abstract class Estimate implements Columns {
     }
 
     protected Map<Long, Double> inheritedKeySets(int column) {
-        return Map.of();
+        Copied from = copied(column);
+        return from == null ? Map.of() : from.input().keySets(from.column());
     }
 
     /** The fingerprints of the relations that this node joins, if it is an inner join. */

@@ -215,7 +215,7 @@ public final class Estimator {
                     .map(expressions -> new ProjectEstimate(input, expressions, evaluator))
                     .toList());
         } else if (node instanceof Window window) {
-            return extended(window.getInput(), Sourced.exact(1));
+            return new WindowEstimate(of(window.getInput()), window);
         } else if (node instanceof Unnest unnest) {
             return extended(unnest.getInput(), Sourced.guess(UNNESTED_VALUES_GUESS));
         } else if (node instanceof Correlate correlate) {
@@ -239,7 +239,8 @@ public final class Estimator {
                 join.getLeft().getRowType().getFieldCount(),
                 join.getJoinType(),
                 bound(join.getCondition()),
-                () -> joinModel(join.getInputs(), RelOptUtil.conjunctions(join.getCondition())));
+                () -> joinModel(join.getInputs(), RelOptUtil.conjunctions(join.getCondition())),
+                evaluator);
     }
 
     private Estimate extended(RelNode input, Sourced copies) {

@@ -4,7 +4,7 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Each row of an input, once or more, with added columns of which nothing is known. */
-final class ExtendedEstimate extends Estimate {
+class ExtendedEstimate extends Estimate {
     private final Estimate input;
     private final int inputColumns;
     private final Sourced copies;
@@ -36,8 +36,8 @@ final class ExtendedEstimate extends Estimate {
     }
 
     @Override
-    public @Nullable Origin origin(int column) {
-        return column < inputColumns ? input.origin(column) : null;
+    protected @Nullable Copied copied(int column) {
+        return column < inputColumns ? new Copied(input, column) : null;
     }
 
     @Override

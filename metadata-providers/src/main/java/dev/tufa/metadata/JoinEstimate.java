@@ -2,6 +2,7 @@ package dev.tufa.metadata;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
+import dev.tufa.spi.Evaluator;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -20,13 +21,14 @@ import org.jspecify.annotations.Nullable;
 /** The join of two inputs, of any type. */
 final class JoinEstimate extends Estimate {
     /** Some rows always lack a match, or nobody would have asked for them. */
-    private static final double LEAST_UNMATCHED_SHARE = 0.02;
+    private static final double LEAST_UNMATCHED_SHARE = 0.05;
 
     private final List<Estimate> sides;
     private final int leftColumns;
     private final JoinRelType type;
     private final RexNode condition;
     private final Supplier<JoinModel> model;
+    private final Evaluator evaluator;
     private final List<int[]> equalities = new ArrayList<>();
     private final double[] matched = {Double.NaN, Double.NaN};
     private final @Nullable Boolean[] matchesOnce = new Boolean[2];
@@ -39,7 +41,9 @@ final class JoinEstimate extends Estimate {
             int leftColumns,
             JoinRelType type,
             RexNode condition,
-            Supplier<JoinModel> model) {
+            Supplier<JoinModel> model,
+            Evaluator evaluator) {
+        this.evaluator = evaluator;
         this.sides = List.of(left, right);
         this.leftColumns = leftColumns;
         this.type = type;
@@ -116,20 +120,53 @@ final class JoinEstimate extends Estimate {
         }
         int side = sideOf(column);
         Estimate input = sides.get(side);
-        ColumnEstimate before = input.column(inSide(column));
+        ColumnEstimate before = inRange(side, inSide(column));
         int partner = partnerOf(column);
         ColumnEstimate after = partner < 0
-                ? before.thinned(input.rows(), kept(side))
+                ? before.thinned(
+                        input.rows()
+                                * before.domain()
+                                / input.column(inSide(column)).domain(),
+                        kept(side))
                 : shared(before, sides.get(1 - side).column(partner));
         double padding =
                 preserves(1 - side) ? Math.max(LEAST_UNMATCHED_SHARE, padded(1 - side) / Math.max(1, rows())) : 0;
         return padding == 0 ? after : after.withNullShare(Math.min(1, padding + (1 - padding) * after.nullShare()));
     }
 
+    @Override
+    public @Nullable Double computedShare(int column, ValueSet values) {
+        if (!isMark(column)) {
+            return super.computedShare(column, values);
+        }
+        double marked = Math.min(matched(0), 1 - LEAST_UNMATCHED_SHARE);
+        return (values.ranges().contains(Point.of(1)) ? marked : 0)
+                + (values.ranges().contains(Point.of(0)) ? 1 - marked : 0);
+    }
+
+    /** A side's column among the rows whose keys lie within the range of the other side's. */
+    private ColumnEstimate inRange(int side, int column) {
+        Estimate input = sides.get(side);
+        if (equalities.size() == 1 && dropsUnmatched(side)) {
+            int[] pair = equalities.get(0);
+            KeyOverlap overlap = input.selection() == null
+                    ? null
+                    : KeyOverlap.of(input, pair[side], sides.get(1 - side), pair[1 - side], evaluator);
+            if (overlap != null) {
+                return overlap.narrow(column);
+            }
+        }
+        return input.column(column);
+    }
+
+    private boolean dropsUnmatched(int side) {
+        return !preserves(side) && type != JoinRelType.ANTI && type != JoinRelType.LEFT_MARK;
+    }
+
     /** The other side's column that this one equals in every output row, or -1. */
     private int partnerOf(int column) {
         int side = sideOf(column);
-        if (!preserves(side) && type != JoinRelType.ANTI && type != JoinRelType.LEFT_MARK) {
+        if (dropsUnmatched(side)) {
             for (int[] pair : equalities) {
                 if (pair[side] == inSide(column)) {
                     return pair[1 - side];
@@ -224,16 +261,13 @@ final class JoinEstimate extends Estimate {
     }
 
     @Override
-    public @Nullable Origin origin(int column) {
-        return isMark(column) ? null : sides.get(sideOf(column)).origin(inSide(column));
+    protected @Nullable Copied copied(int column) {
+        return isMark(column) ? null : new Copied(sides.get(sideOf(column)), inSide(column));
     }
 
     @Override
     protected Map<Long, Double> inheritedKeySets(int column) {
-        if (isMark(column)) {
-            return Map.of();
-        }
-        Map<Long, Double> sets = new HashMap<>(sides.get(sideOf(column)).keySets(inSide(column)));
+        Map<Long, Double> sets = new HashMap<>(super.inheritedKeySets(column));
         int partner = partnerOf(column);
         if (partner >= 0) {
             sets.putAll(sides.get(1 - sideOf(column)).keySets(partner));

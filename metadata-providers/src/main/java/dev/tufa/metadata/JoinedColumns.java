@@ -34,22 +34,32 @@ final class JoinedColumns implements Columns {
         return column - starts[relationOf[column]];
     }
 
+    /** The relation that a column belongs to. */
+    Estimate owner(int column) {
+        return relations.get(relationOf[column]);
+    }
+
     Map<Long, Double> keySets(int column) {
-        return relations.get(relationOf[column]).keySets(local(column));
+        return owner(column).keySets(local(column));
+    }
+
+    @Override
+    public @Nullable Double computedShare(int column, ValueSet values) {
+        return owner(column).computedShare(local(column), values);
     }
 
     @Override
     public ColumnEstimate column(int column) {
-        return relations.get(relationOf[column]).column(local(column));
+        return owner(column).column(local(column));
     }
 
     @Override
     public @Nullable Origin origin(int column) {
-        return relations.get(relationOf[column]).origin(local(column));
+        return owner(column).origin(local(column));
     }
 
     @Override
     public long fingerprint(int column) {
-        return relations.get(relationOf[column]).fingerprint(local(column));
+        return owner(column).fingerprint(local(column));
     }
 }

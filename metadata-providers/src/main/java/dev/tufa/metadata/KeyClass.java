@@ -40,9 +40,8 @@ final class KeyClass {
             keyDomain = Math.max(keyDomain, estimate.source() == Source.KEYS ? estimate.domain() : 0);
         }
         Multiset<Long> keySets = HashMultiset.create();
-        boolean plainTables = equated.stream()
-                .allMatch(column ->
-                        columns.relations().get(columns.relationOf(column)).selection() != null);
+        boolean plainTables =
+                equated.stream().allMatch(column -> columns.owner(column).selection() != null);
         for (int column : plainTables ? List.<Integer>of() : equated) {
             keySets.addAll(columns.keySets(column).keySet());
         }
@@ -76,12 +75,19 @@ final class KeyClass {
 
     private double matching(Member member, Evaluator evaluator) {
         Member first = members.get(0);
-        Coverage overlap = member == first || member.narrowed() < 1
+        KeyOverlap overlap = member == first || member.narrowed() < 1
                 ? null
-                : KeyOverlap.of(columns, member.column(), first.column(), evaluator);
-        return overlap == null
-                ? member.present() / member.domain()
-                : Math.max(1e-12, overlap.share()) / Math.max(overlap.distinct(), first.domain());
+                : KeyOverlap.of(
+                        columns.owner(member.column()),
+                        columns.local(member.column()),
+                        columns.owner(first.column()),
+                        columns.local(first.column()),
+                        evaluator);
+        if (overlap == null) {
+            return member.present() / member.domain();
+        }
+        Coverage within = overlap.coverage();
+        return Math.max(1e-12, within.share()) / Math.max(within.distinct(), first.domain());
     }
 
     /** In ascending order of their domains. */

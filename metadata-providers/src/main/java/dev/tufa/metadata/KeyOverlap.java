@@ -3,62 +3,106 @@ package dev.tufa.metadata;
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import dev.tufa.spi.Evaluator;
-import dev.tufa.spi.statistics.ColumnStatistics;
+import dev.tufa.spi.data.Layout;
+import dev.tufa.spi.data.Vector;
 import dev.tufa.spi.statistics.RowSample;
+import java.util.Arrays;
+import java.util.LongSummaryStatistics;
 import java.util.Objects;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the part of a join column that lies within another's range. A calendar of two centuries joined to five years of
- * sales matches every sale, though few of its days have one, and a filter for one year keeps a fifth of the sales.
+ * The part of a join column that lies within the far narrower range of the column that it is joined with. A calendar of
+ * two centuries joined to five years of sales matches every sale, though few of its days have one, and a filter for
+ * one year keeps a fifth of the sales.
+ *
+ * @param share of the relation's rows, as if its filters had nothing to do with the column
  */
-final class KeyOverlap {
-    /** Above this share the ranges are as good as equal. */
+record KeyOverlap(Estimate relation, int key, ValueSet within, double share, Evaluator evaluator) {
+    /** Above this share two ranges are as good as equal. */
     private static final double MOSTLY_INSIDE = 0.8;
 
-    private KeyOverlap() {}
+    /** Fewer sampled rows than this say little of the range of their values. */
+    private static final int LEAST_ROWS = 30;
 
-    /** The rows and values of {@code column} within the range of {@code narrower}; null if unknown or nearly all. */
-    static @Nullable Coverage of(JoinedColumns columns, int column, int narrower, Evaluator evaluator) {
-        Origin origin = columns.origin(column);
-        Origin other = columns.origin(narrower);
-        if (origin == null || other == null || !Point.sameUnits(origin.type(), other.type())) {
+    /** Null if the ranges are unknown, or nearly all of the column lies within the other's. */
+    static @Nullable KeyOverlap of(Estimate relation, int key, Estimate other, int otherKey, Evaluator evaluator) {
+        Origin origin = relation.origin(key);
+        Extent extent = origin == null ? null : other.extent(otherKey);
+        if (origin == null
+                || extent == null
+                || !Point.sameUnits(origin.type(), extent.type())
+                || relation.valueStatistics(key) == null) {
             return null;
         }
-        ColumnStatistics bounds = columns.valueStatistics(narrower);
-        if (bounds == null || columns.valueStatistics(column) == null) {
-            return null;
-        }
-        Range<Point> range =
-                Range.closed(end(bounds, 0), end(bounds, bounds.histogram().size() - 1));
-        ValueSet within = new ValueSet(ImmutableRangeSet.of(range), false);
-        ColumnEstimate estimate = columns.column(column);
-        double share = Selectivity.ofValues(column, within, columns).value();
-        if (share > MOSTLY_INSIDE * (1 - estimate.nullShare())) {
-            return null;
-        }
+        ValueSet within = new ValueSet(ImmutableRangeSet.of(extent.range()), false);
+        double share = Selectivity.ofValues(key, within, relation).value();
+        return share > MOSTLY_INSIDE * (1 - relation.column(key).nullShare())
+                ? null
+                : new KeyOverlap(relation, key, within, share, evaluator);
+    }
+
+    /** The relation's rows and the column's values within the range. */
+    Coverage coverage() {
+        ColumnEstimate estimate = relation.column(key);
         double distinct = Math.min(
                 estimate.domain(),
-                columns.coverage(column, estimate.allowed().and(within)).distinct());
-        Estimate relation = columns.relations().get(columns.relationOf(column));
+                relation.coverage(key, estimate.allowed().and(within)).distinct());
+        // Until a sample shows otherwise, a filter is taken to ask for rows that have matches.
+        double hoped = Math.min(1, share * estimate.domain() / estimate.distinct());
         Selection selection = relation.selection();
         if (selection == null || selection.tests().isEmpty()) {
-            return new Coverage(share, distinct);
+            return new Coverage(hoped, distinct);
         }
-        // Until the sample shows otherwise, a filter is taken to ask for rows that have matches.
-        double hoped = Math.min(1, share * origin.table().rows() / relation.rows());
         SampleFilter filter = SampleFilter.of(selection, evaluator);
-        RowSample sample = origin.table().sample(filter.columns().set(origin.column()));
-        if (sample == null) {
+        RowSample sample = origin().table().sample(filter.columns().set(origin().column()));
+        if (sample == null || !filter.isComplete()) {
             return new Coverage(hoped, distinct);
         }
         int[] passing = filter.passing(sample, 0, sample.size());
-        SampleFilter inside = new SampleFilter(origin.table(), evaluator);
-        inside.add(new Condition.In(column, within), columns);
-        return new Coverage((inside.retain(sample, passing, passing.length) + hoped) / (passing.length + 1), distinct);
+        return new Coverage(
+                (inside().retain(sample, passing, passing.length) + hoped) / (passing.length + 1), distinct);
     }
 
-    private static Point end(ColumnStatistics statistics, int bound) {
-        return Objects.requireNonNull(Point.of(statistics.histogram().get(bound)));
+    /** Another column of the same table among the rows within the range: few years go with few days. */
+    ColumnEstimate narrow(int column) {
+        ColumnEstimate whole = relation.column(column);
+        Origin other = relation.origin(column);
+        if (other == null
+                || other.table() != origin().table()
+                || Layout.of(other.type()) != Layout.LONG
+                || relation.valueStatistics(column) == null) {
+            return whole;
+        }
+        RowSample sample = other.table().sample(ImmutableBitSet.of(origin().column(), other.column()));
+        if (sample == null) {
+            return whole;
+        }
+        Vector values = sample.column(other.column());
+        LongSummaryStatistics seen = Arrays.stream(inside().passing(sample, 0, sample.size()))
+                .filter(row -> !values.isNull(row))
+                .mapToLong(row -> values.longs[row])
+                .summaryStatistics();
+        if (seen.getCount() < LEAST_ROWS) {
+            return whole;
+        }
+        Range<Point> range = Range.closed(Point.of((double) seen.getMin()), Point.of((double) seen.getMax()));
+        ValueSet allowed = whole.allowed().and(new ValueSet(ImmutableRangeSet.of(range), true));
+        double domain = relation.coverage(column, allowed).distinct();
+        return domain > MOSTLY_INSIDE * whole.domain()
+                ? whole
+                : new ColumnEstimate(
+                        Math.min(whole.distinct(), domain), domain, whole.nullShare(), allowed, whole.source());
+    }
+
+    private Origin origin() {
+        return Objects.requireNonNull(relation.origin(key));
+    }
+
+    private SampleFilter inside() {
+        SampleFilter filter = new SampleFilter(origin().table(), evaluator);
+        filter.add(new Condition.In(key, within), relation);
+        return filter;
     }
 }

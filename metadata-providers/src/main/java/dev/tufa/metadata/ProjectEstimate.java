@@ -4,7 +4,6 @@ import com.google.common.collect.Lists;
 import dev.tufa.spi.Evaluator;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -52,27 +51,15 @@ final class ProjectEstimate extends Estimate {
     }
 
     @Override
-    public @Nullable Origin origin(int column) {
+    protected @Nullable Copied copied(int column) {
         RexInputRef ref = ExpressionValues.copied(expressions.get(column));
-        return ref == null ? null : input.origin(ref.getIndex());
-    }
-
-    @Override
-    public @Nullable Double computedShare(int column, ValueSet values) {
-        RexInputRef ref = ExpressionValues.copied(expressions.get(column));
-        return ref == null ? null : input.computedShare(ref.getIndex(), values);
+        return ref == null ? null : new Copied(input, ref.getIndex());
     }
 
     @Override
     @Nullable
     Selection selection() {
         return input.selection();
-    }
-
-    @Override
-    protected Map<Long, Double> inheritedKeySets(int column) {
-        RexInputRef ref = ExpressionValues.copied(expressions.get(column));
-        return ref == null ? Map.of() : input.keySets(ref.getIndex());
     }
 
     @Override

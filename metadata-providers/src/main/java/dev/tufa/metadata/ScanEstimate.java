@@ -5,6 +5,7 @@ import dev.tufa.spi.statistics.ColumnStatistics;
 import dev.tufa.spi.statistics.TableStatistics;
 import java.util.List;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /** All the rows of a table. */
 final class ScanEstimate extends Estimate {
@@ -61,6 +62,12 @@ final class ScanEstimate extends Estimate {
     @Override
     public Origin origin(int column) {
         return new Origin(table, columns.get(column));
+    }
+
+    @Override
+    protected @Nullable Extent widestExtent(int column) {
+        ColumnStatistics statistics = valueStatistics(column);
+        return statistics == null ? null : Extent.of(statistics, origin(column).type());
     }
 
     @Override

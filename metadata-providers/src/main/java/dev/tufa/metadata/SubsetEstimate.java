@@ -1,6 +1,5 @@
 package dev.tufa.metadata;
 
-import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -39,13 +38,8 @@ class SubsetEstimate extends Estimate {
     }
 
     @Override
-    public @Nullable Origin origin(int column) {
-        return input.origin(column);
-    }
-
-    @Override
-    protected Map<Long, Double> inheritedKeySets(int column) {
-        return input.keySets(column);
+    protected @Nullable Copied copied(int column) {
+        return new Copied(input, column);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.tufa.metadata;
 
 import java.util.List;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of several inputs, one after another. */
 final class UnionEstimate extends Estimate {
@@ -42,6 +43,16 @@ final class UnionEstimate extends Estimate {
         }
         double distinct = Math.max(constants, domain * (1 - missed));
         return new ColumnEstimate(distinct, domain, nulls / Math.max(1, rows()), ValueSet.ALL, source);
+    }
+
+    @Override
+    protected @Nullable Extent widestExtent(int column) {
+        Extent all = inputs.get(0).extent(column);
+        for (Estimate input : inputs.subList(1, inputs.size())) {
+            Extent part = all == null ? null : input.extent(column);
+            all = all == null || part == null ? null : all.span(part);
+        }
+        return all;
     }
 
     @Override

@@ -51,6 +51,17 @@ final class ChosenRows {
         return new ChosenRows(version, ascending, places);
     }
 
+    /** Pairs of rows that follow one another, from all over a table that has far more. */
+    static ChosenRows neighbours(long version, long tableRows, int pairs) {
+        SplittableRandom random = new SplittableRandom(SEED);
+        long[] rows = new long[2 * pairs];
+        for (int pair = 0; pair < pairs; pair++) {
+            rows[2 * pair] = random.nextLong(tableRows * pair / pairs, tableRows * (pair + 1) / pairs - 1);
+            rows[2 * pair + 1] = rows[2 * pair] + 1;
+        }
+        return of(version, rows);
+    }
+
     /** Whether the columns are at hand, or can be read from this version of the table. */
     boolean serves(ImmutableBitSet wanted, long tableVersion) {
         return version == tableVersion || wanted.allMatch(columns::containsKey);

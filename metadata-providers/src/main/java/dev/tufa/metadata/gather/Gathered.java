@@ -31,6 +31,7 @@ public final class Gathered {
     private static final int SAMPLE_ROWS = 8192;
     private static final int DRAWN_KEYS = 768;
     private static final int WIDTH_SAMPLE_ROWS = 64;
+    private static final int NEIGHBOUR_PAIRS = 512;
 
     /** Values wider than this on average, such as documents, would make samples too large to keep. */
     private static final double MAX_WIDTH = 1024;
@@ -136,7 +137,21 @@ public final class Gathered {
                             groups,
                             MAX_COLUMN_GROUPS,
                             group,
-                            () -> SampledGroups.of(uniform(group), group, rowCount()));
+                            () -> Math.min(SampledGroups.of(uniform(group), group, rowCount()), runs(group)));
+        }
+
+        /** Rows that agree often lie side by side, where a sample that is spread evenly never meets two of them. */
+        private double runs(ImmutableBitSet group) {
+            if (table.rowCount() <= SAMPLE_ROWS) {
+                return rowCount();
+            }
+            RowSample pairs = ChosenRows.neighbours(table.version(), table.rowCount(), NEIGHBOUR_PAIRS)
+                    .read(group, reader);
+            long[] keys = SampledGroups.keys(pairs, group);
+            long changes = IntStream.range(0, NEIGHBOUR_PAIRS)
+                    .filter(pair -> keys[2 * pair] != keys[2 * pair + 1])
+                    .count();
+            return rowCount() * (double) (changes + 1) / (NEIGHBOUR_PAIRS + 1);
         }
 
         @Override

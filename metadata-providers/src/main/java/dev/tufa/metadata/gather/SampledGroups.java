@@ -10,6 +10,11 @@ public final class SampledGroups {
     private SampledGroups() {}
 
     static double of(RowSample sample, ImmutableBitSet columns, double tableRows) {
+        return of(keys(sample, columns), sample.size(), tableRows);
+    }
+
+    /** For each row, one key that stands for its values in all the columns. */
+    static long[] keys(RowSample sample, ImmutableBitSet columns) {
         long[] combined = new long[sample.size()];
         for (int column : columns) {
             Vector vector = sample.column(column);
@@ -18,7 +23,7 @@ public final class SampledGroups {
                 combined[row] = Keys.mix(combined[row]) + (vector.isNull(row) ? Long.MIN_VALUE : keys[row]);
             }
         }
-        return of(combined, combined.length, tableRows);
+        return combined;
     }
 
     /** Haas and Stokes's estimator: the more of the sampled values that turn up only once, the more are unseen. */
