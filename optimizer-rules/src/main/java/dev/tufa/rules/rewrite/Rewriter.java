@@ -12,6 +12,7 @@ import dev.tufa.rules.rewrite.plan.Statement;
 import dev.tufa.rules.rewrite.prune.Pruner;
 import dev.tufa.rules.rewrite.scalar.Rule;
 import dev.tufa.rules.rewrite.scalar.Rules;
+import dev.tufa.rules.rewrite.share.AggregateFuser;
 import dev.tufa.rules.rewrite.share.AggregateReducer;
 import dev.tufa.rules.rewrite.share.Sharing;
 import dev.tufa.rules.rewrite.unnest.Unnester;
@@ -60,6 +61,7 @@ public final class Rewriter {
             statement.replaceAll(pusher::push);
         }
         new Sharing(context).decide(statement);
+        statement.replaceAll(new AggregateFuser(context)::fuse);
         statement.replaceAll(new AggregateReducer(context)::reduce);
 
         Pruner pruner = new Pruner(context);

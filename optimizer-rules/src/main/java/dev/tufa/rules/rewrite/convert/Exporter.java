@@ -150,7 +150,10 @@ public final class Exporter {
             List<Column> row = context.columns.in(needed.intersect(plan.columns()));
             return new Exported(fields(plan, row), row);
         }
-        Exported wide = export(plan, needed);
+        return narrow(export(plan, needed), needed);
+    }
+
+    Exported narrow(Exported wide, ImmutableBitSet needed) {
         List<Column> row =
                 wide.row.stream().filter(column -> needed.get(column.id())).toList();
         return new Exported(expressions.project(wide, row, ExpressionExporter.names(row)), row);

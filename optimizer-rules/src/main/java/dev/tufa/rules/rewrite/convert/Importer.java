@@ -15,6 +15,7 @@ import dev.tufa.rules.rewrite.plan.Relation;
 import dev.tufa.rules.rewrite.plan.Repeatability;
 import dev.tufa.rules.rewrite.plan.Scan;
 import dev.tufa.rules.rewrite.plan.Select;
+import dev.tufa.rules.rewrite.plan.SharedPlan;
 import dev.tufa.rules.rewrite.plan.SharedScan;
 import dev.tufa.rules.rewrite.plan.WorkScan;
 import dev.tufa.rules.rewrite.scalar.Column;
@@ -223,7 +224,7 @@ public final class Importer {
         if (!shared.containsKey(aggregate.getRelDigest())) {
             Relation body = translation.get();
             Plan plan = body.plan();
-            if (!plan.free().isEmpty() || plan.contains(WorkScan.class::isInstance) || Repeatability.isVolatile(plan)) {
+            if (!SharedPlan.canHold(plan) || Repeatability.isVolatile(plan)) {
                 return body;
             }
             context.rules.fire(Rule.SHARE_REPEATED_SUBPLAN);

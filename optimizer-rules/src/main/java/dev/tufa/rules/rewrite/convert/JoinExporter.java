@@ -29,6 +29,8 @@ final class JoinExporter {
     /** Calcite's cost for a tree's row types grows with the square of its depth. */
     private static final int MOST_LEFT_DEEP = 16;
 
+    private static final int MOST_UNREAD_FIELDS = 64;
+
     /** A condition, and the first and last input that it reads. */
     private record Placed(RexNode condition, int first, int last) {}
 
@@ -94,11 +96,14 @@ final class JoinExporter {
         return join(join.type, left, right, join.conditions, join.mark);
     }
 
-    /** A projection between two joins would keep them from being reordered. */
+    /** Joins are about to be reordered, so they are narrowed only where a long chain would carry too much. */
     private Exported input(Plan plan, ImmutableBitSet read) {
-        return plan instanceof InnerJoin || plan instanceof SidedJoin
-                ? exporter.export(plan, read)
-                : exporter.narrow(plan, read);
+        if (!(plan instanceof InnerJoin || plan instanceof SidedJoin)) {
+            return exporter.narrow(plan, read);
+        }
+        Exported join = exporter.export(plan, read);
+        long unread = join.row.stream().filter(column -> !read.get(column.id())).count();
+        return unread > MOST_UNREAD_FIELDS ? exporter.narrow(join, read) : join;
     }
 
     private Exported join(

@@ -3,6 +3,7 @@ package dev.tufa.rules.rewrite.filter;
 import dev.tufa.rules.rewrite.plan.Context;
 import dev.tufa.rules.rewrite.plan.Extend;
 import dev.tufa.rules.rewrite.plan.InnerJoin;
+import dev.tufa.rules.rewrite.plan.JoinInputs;
 import dev.tufa.rules.rewrite.plan.Plan;
 import dev.tufa.rules.rewrite.plan.Select;
 import dev.tufa.rules.rewrite.scalar.Column;

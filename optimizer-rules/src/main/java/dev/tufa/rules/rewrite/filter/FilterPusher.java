@@ -37,12 +37,16 @@ public final class FilterPusher {
     /** The largest definition that is copied into a conjunct. */
     private static final int MOST_INLINED_NODES = 64;
 
+    private static final int MOST_DEPTH = 8;
+
     private final Context context;
+    private final ImpliedFilters implied;
     private final InnerJoinFilters innerJoins;
     private final SidedJoinFilters sidedJoins;
 
     public FilterPusher(Context context) {
         this.context = context;
+        implied = new ImpliedFilters(context);
         innerJoins = new InnerJoinFilters(this, context);
         sidedJoins = new SidedJoinFilters(this, context);
     }
@@ -116,8 +120,9 @@ public final class FilterPusher {
                 ? Split.safely(conjuncts, fits, context.hazards)
                 : Split.inOrder(conjuncts, fits, context.hazards);
         Split allowed = split.by(rule, context.rules, conjuncts);
-        Plan pushed = plan.mapInputs(input ->
-                input == plan.input() ? push(input, allowed.moving(), rejected.intersect(passing)) : push(input));
+        List<RexNode> moving = Expressions.concat(allowed.moving(), implied.fromOrs(split.staying(), passing));
+        Plan pushed = plan.mapInputs(
+                input -> input == plan.input() ? filter(input, moving, rejected.intersect(passing)) : push(input));
         return place(pushed, allowed.staying());
     }
 
@@ -129,9 +134,18 @@ public final class FilterPusher {
         return !Columns.any(conjunct, column -> {
             RexNode definition = definitions.get(column);
             return definition != null
-                    && (!canInline(definition)
-                            || (definition instanceof RexCall && conjunct.nodeCount() > 4 * MOST_INLINED_NODES));
+                    && (!canInline(definition) || (definition instanceof RexCall && isLarge(conjunct)));
         });
+    }
+
+    /** Keeps a conjunct from growing at every level of deeply nested select lists. */
+    private static boolean isLarge(RexNode conjunct) {
+        return conjunct.nodeCount() > 4 * MOST_INLINED_NODES || isDeeperThan(MOST_DEPTH, conjunct);
+    }
+
+    private static boolean isDeeperThan(int depth, RexNode expression) {
+        return expression instanceof RexCall call
+                && (depth == 0 || call.operands.stream().anyMatch(operand -> isDeeperThan(depth - 1, operand)));
     }
 
     private Plan throughExtend(Extend extend, List<RexNode> conjuncts, ImmutableBitSet rejected) {
@@ -143,7 +157,10 @@ public final class FilterPusher {
                 Nulls.addStrict(value, below);
             }
         });
-        Plan input = filter(extend.input(), Columns.replace(split.moving(), extend.definitions), below.build());
+        List<RexNode> moving = Expressions.concat(
+                Columns.replace(split.moving(), extend.definitions),
+                implied.fromOrs(split.staying(), extend.input().columns()));
+        Plan input = filter(extend.input(), moving, below.build());
         Mapping simplified = value -> context.simplifier.value(value, input::isNotNull);
         return place(extend.copy(List.of(input), simplified), split.staying());
     }

@@ -84,6 +84,17 @@ final class ImpliedFilters {
         return !moved.isEmpty() && context.rules.fire(Rule.INFER_TRANSITIVE_FILTERS) ? moved : List.of();
     }
 
+    List<RexNode> fromOrs(List<RexNode> conjuncts, ImmutableBitSet columns) {
+        List<RexNode> filters = new ArrayList<>();
+        for (RexNode conjunct : conjuncts) {
+            RexNode filter = conjunct.getKind() == SqlKind.OR ? fromOr(conjunct, columns) : null;
+            if (filter != null) {
+                filters.add(filter);
+            }
+        }
+        return filters;
+    }
+
     /** What an OR implies for one input: the OR of what each branch asks of it. Null if some branch asks nothing. */
     @Nullable
     RexNode fromOr(RexNode or, ImmutableBitSet input) {

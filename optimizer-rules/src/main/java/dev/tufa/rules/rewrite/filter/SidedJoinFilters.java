@@ -144,7 +144,7 @@ final class SidedJoinFilters {
         ImmutableBitSet unmatched = Nulls.rejectedBy(conditions);
 
         List<RexNode> leftFilters = Expressions.concat(toLeft.moving(), above.moving());
-        leftFilters.addAll(impliedByOrs(above.staying(), leftColumns));
+        leftFilters.addAll(implied.fromOrs(above.staying(), leftColumns));
         if (semi) {
             leftFilters.addAll(impliedFor(join.left(), join.right(), conditions));
         }
@@ -161,7 +161,7 @@ final class SidedJoinFilters {
 
     /** What a row of one input must pass to match any row of the other. */
     private List<RexNode> impliedFor(Plan target, Plan other, List<RexNode> conditions) {
-        List<RexNode> filters = impliedByOrs(
+        List<RexNode> filters = implied.fromOrs(
                 conditions.stream()
                         .filter(each -> Columns.anyIn(each, other.columns()))
                         .toList(),
@@ -175,17 +175,6 @@ final class SidedJoinFilters {
                 if (!tests.isEmpty()) {
                     filters.addAll(implied.transfer(tests, to, implied.testsOf(to, target, List.of())));
                 }
-            }
-        }
-        return filters;
-    }
-
-    private List<RexNode> impliedByOrs(List<RexNode> conjuncts, ImmutableBitSet columns) {
-        List<RexNode> filters = new ArrayList<>();
-        for (RexNode conjunct : conjuncts) {
-            RexNode filter = conjunct.getKind() == SqlKind.OR ? implied.fromOr(conjunct, columns) : null;
-            if (filter != null) {
-                filters.add(filter);
             }
         }
         return filters;

@@ -6,7 +6,6 @@ import dev.tufa.rules.rewrite.plan.Context;
 import dev.tufa.rules.rewrite.plan.Extend;
 import dev.tufa.rules.rewrite.plan.Group;
 import dev.tufa.rules.rewrite.plan.Measure;
-import dev.tufa.rules.rewrite.plan.Ordering;
 import dev.tufa.rules.rewrite.plan.Plan;
 import dev.tufa.rules.rewrite.plan.Repeat;
 import dev.tufa.rules.rewrite.scalar.Column;
@@ -54,7 +53,7 @@ public final class DistinctAggregates {
             }
         }
         if (distinct.isEmpty()
-                || !group.measures.stream().allMatch(DistinctAggregates::ordersByArguments)
+                || !group.measures.stream().allMatch(DistinctAggregates::canSplit)
                 || !context.rules.fire(Rule.SPLIT_DISTINCT_AGGREGATES)) {
             return group;
         }
@@ -63,8 +62,9 @@ public final class DistinctAggregates {
                 : repeat(group, distinct, plain);
     }
 
-    private static boolean ordersByArguments(Measure measure) {
-        return !measure.distinct() || measure.arguments().containsAll(Ordering.keys(measure.order()));
+    /** A distinct call that can tell the order of its values, such as {@code string_agg}, gets them sorted. */
+    private static boolean canSplit(Measure measure) {
+        return !measure.distinct() || (measure.ignoresOrder() && measure.order().isEmpty());
     }
 
     private Plan regroup(Group group, List<Measure> distinct, List<Measure> plain) {

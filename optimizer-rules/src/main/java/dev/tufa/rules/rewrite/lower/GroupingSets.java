@@ -1,27 +1,40 @@
 package dev.tufa.rules.rewrite.lower;
 
+import com.google.common.collect.Lists;
 import dev.tufa.rules.rewrite.plan.Constants;
 import dev.tufa.rules.rewrite.plan.Context;
 import dev.tufa.rules.rewrite.plan.Extend;
 import dev.tufa.rules.rewrite.plan.Group;
 import dev.tufa.rules.rewrite.plan.Measure;
 import dev.tufa.rules.rewrite.plan.Plan;
+import dev.tufa.rules.rewrite.plan.Renaming;
 import dev.tufa.rules.rewrite.plan.Repeat;
+import dev.tufa.rules.rewrite.plan.SharedPlan;
+import dev.tufa.rules.rewrite.plan.SharedScan;
 import dev.tufa.rules.rewrite.plan.UnionAll;
 import dev.tufa.rules.rewrite.scalar.Column;
 import dev.tufa.rules.rewrite.scalar.Columns;
 import dev.tufa.rules.rewrite.scalar.Expressions;
 import dev.tufa.rules.rewrite.scalar.Rule;
+import dev.tufa.spi.rel.CommonTable;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
-/** Expresses grouping sets as one grouping of rows that are repeated for each set, with its absent keys null. */
+/**
+ * Lowers grouping sets. In general each row is repeated for each set, with the keys that the set lacks made null, and
+ * the copies are grouped once.
+ */
 public final class GroupingSets {
+    /** From this many levels on, a rollup saves more by not repeating rows than it spends on storing each level. */
+    private static final int CASCADE_LEVELS = 6;
+
     private final Context context;
     private final Expressions rex;
     private final List<Column> added = new ArrayList<>();
@@ -77,9 +90,67 @@ public final class GroupingSets {
                 && measures.stream().allMatch(TwoSteps::canSplit)
                 && context.rules.fire(Rule.AGGREGATE_BEFORE_EXPAND)) {
             TwoSteps steps = new TwoSteps(measures, context);
-            return Extend.of(group(new Group(input, inputKeys, steps.first), steps.second, true), steps.results);
+            Plan finest = new Group(input, inputKeys, steps.first);
+            boolean cascades = isLongRollup() && SharedPlan.canHold(input) && context.rules.fire(Rule.CASCADE_ROLLUP);
+            return Extend.of(cascades ? cascade(finest, steps) : group(finest, steps.second, true), steps.results);
         }
         return group(input, measures, false);
+    }
+
+    private boolean isLongRollup() {
+        return sets.size() >= CASCADE_LEVELS
+                && IntStream.range(1, sets.size()).allMatch(i -> sets.get(i - 1).contains(sets.get(i)));
+    }
+
+    /** Computes each level from the one before, and stores it for both the next level and the result. */
+    private Plan cascade(Plan finest, TwoSteps steps) {
+        List<Column> passed =
+                outputKeys.stream().filter(key -> !added.contains(key)).toList();
+        List<Column> partials = Lists.transform(steps.first, Measure::column);
+        List<Plan> branches = new ArrayList<>();
+        List<List<RexNode>> rows = new ArrayList<>();
+        Plan level = finest;
+        // The column of the current level that stands for each key and partial result.
+        Map<Column, Column> current = new HashMap<>();
+        Expressions.concat(inputKeys, partials).forEach(column -> current.put(column, column));
+        for (int set = 0; set < sets.size(); set++) {
+            Plan branch = level;
+            Map<Column, Column> inBranch = new HashMap<>(current);
+            if (set + 1 < sets.size()) {
+                Renaming stored = new Renaming(level, context.columns, Map.of());
+                SharedPlan shared = context.share("rollup", level.map(stored), CommonTable.Materialization.ALWAYS);
+                current.replaceAll((original, column) -> stored.column(column));
+                inBranch.putAll(current);
+                branch = read(shared, inBranch);
+                level = coarsen(read(shared, current), sets.get(set + 1), steps, current);
+            }
+            branches.add(branch);
+            rows.add(Columns.replace(
+                    Expressions.concat(values.get(set), Expressions.<RexNode>concat(passed, partials)), inBranch));
+        }
+        List<Column> results = Expressions.concat(passed, Lists.transform(steps.second, Measure::column));
+        return new UnionAll(branches, Expressions.concat(added, results), rows);
+    }
+
+    /** Reads a level, and changes the map to give the reader's columns. */
+    private Plan read(SharedPlan level, Map<Column, Column> columns) {
+        List<Column> sources = context.columns.in(level.body().columns());
+        Map<Column, Column> copies = Columns.pair(sources, context.columns.copies(sources));
+        columns.replaceAll((original, source) -> copies.getOrDefault(source, source));
+        return new SharedScan(level, sources, List.copyOf(copies.values()));
+    }
+
+    private Plan coarsen(Plan finer, ImmutableBitSet set, TwoSteps steps, Map<Column, Column> columns) {
+        List<Column> keys =
+                set.asList().stream().map(row::get).map(columns::get).toList();
+        List<Measure> measures = new ArrayList<>();
+        for (Measure merge : steps.second) {
+            Column merged = context.columns.copy(merge.column());
+            measures.add(
+                    merge.map(argument -> Columns.replace(argument, columns)).into(merged));
+            columns.put((Column) merge.arguments().get(0), merged);
+        }
+        return new Group(finer, keys, measures);
     }
 
     /** The empty set has a row even for no input. It is given one more input row, which no call sees. */

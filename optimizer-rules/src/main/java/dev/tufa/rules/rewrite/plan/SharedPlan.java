@@ -24,6 +24,11 @@ public final class SharedPlan {
         this.repeatable = Repeatability.isRepeatable(body);
     }
 
+    /** A shared plan is evaluated once, so it can read neither an enclosing row nor a work table. */
+    public static boolean canHold(Plan plan) {
+        return plan.free().isEmpty() && !plan.contains(WorkScan.class::isInstance);
+    }
+
     public Plan body() {
         return body;
     }

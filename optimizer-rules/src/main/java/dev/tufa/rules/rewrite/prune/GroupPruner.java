@@ -71,6 +71,7 @@ final class GroupPruner {
 
     private Measure withoutIdleDistinct(Measure measure, Group group) {
         boolean idle = measure.distinct()
+                && measure.ignoresOrder()
                 && (measure.picksValue()
                         || (measure.arguments().stream().allMatch(Column.class::isInstance)
                                 && Keys.isUnique(

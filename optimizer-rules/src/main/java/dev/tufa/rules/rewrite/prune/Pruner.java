@@ -76,8 +76,7 @@ public final class Pruner {
         } else if (plan instanceof Group group) {
             return groups.prune(group, demand);
         } else if (plan instanceof InnerJoin join) {
-            Demand inputs = demand.throughJoin(join.conditions);
-            return join.mapInputs(input -> prune(input, inputs));
+            return innerJoin(join, demand);
         } else if (plan instanceof Pairing pairing) {
             return pairing(pairing, demand);
         } else if (plan instanceof Order order) {
@@ -133,6 +132,17 @@ public final class Pruner {
         return leaf instanceof Scan scan
                 ? new Scan(scan.table, pick(scan.ordinals, kept), row)
                 : new Constants(row, pickInEach(((Constants) leaf).tuples, kept));
+    }
+
+    private Plan innerJoin(InnerJoin join, Demand demand) {
+        Plan simpler = demand.duplicates() == Demand.Duplicates.COUNT
+                ? join
+                : UnreadInputs.toSemiJoins(join, demand.columns(), context);
+        if (simpler != join) {
+            return prune(simpler, demand);
+        }
+        Demand inputs = demand.throughJoin(join.conditions);
+        return join.mapInputs(input -> prune(input, inputs));
     }
 
     private Plan pairing(Pairing join, Demand demand) {

@@ -14,7 +14,6 @@ import dev.tufa.rules.rewrite.plan.Renaming;
 import dev.tufa.rules.rewrite.plan.Repeatability;
 import dev.tufa.rules.rewrite.plan.SharedPlan;
 import dev.tufa.rules.rewrite.plan.SharedScan;
-import dev.tufa.rules.rewrite.plan.WorkScan;
 import dev.tufa.rules.rewrite.scalar.Column;
 import dev.tufa.rules.rewrite.scalar.Columns;
 import dev.tufa.rules.rewrite.scalar.Expressions;
@@ -47,8 +46,7 @@ public final class Unnester {
             return unnest(hoisted);
         }
         Plan source = source(apply.left(), apply.correlation());
-        // A shared plan is evaluated once, so it can read neither an enclosing row nor a work table.
-        boolean shareable = source.free().isEmpty() && !source.contains(WorkScan.class::isInstance);
+        boolean shareable = SharedPlan.canHold(source);
         if (DomainPusher.canPush(apply.right(), apply.correlation())
                 && (shareable || Repeatability.isRepeatable(source))
                 && context.rules.fire(Rule.UNNEST_WITH_DOMAIN)) {

@@ -1,6 +1,5 @@
-package dev.tufa.rules.rewrite.filter;
+package dev.tufa.rules.rewrite.plan;
 
-import dev.tufa.rules.rewrite.plan.Plan;
 import dev.tufa.rules.rewrite.scalar.Column;
 import dev.tufa.rules.rewrite.scalar.Columns;
 import java.util.Arrays;
@@ -9,11 +8,11 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** The inputs of an inner join, with the means to tell which of them an expression reads. */
-final class JoinInputs {
-    final List<Plan> plans;
+public final class JoinInputs {
+    public final List<Plan> plans;
     private final int[] owners;
 
-    JoinInputs(List<Plan> plans) {
+    public JoinInputs(List<Plan> plans) {
         this.plans = plans;
         owners = new int
                 [plans.stream().mapToInt(plan -> plan.columns().length()).max().orElse(0)];
@@ -25,12 +24,12 @@ final class JoinInputs {
     }
 
     /** The number of the input that has a column, or -1. */
-    int owner(Column column) {
+    public int owner(Column column) {
         return column.id() < owners.length ? owners[column.id()] : -1;
     }
 
     /** The numbers of the inputs that an expression reads. */
-    ImmutableBitSet readBy(RexNode expression) {
+    public ImmutableBitSet readBy(RexNode expression) {
         ImmutableBitSet.Builder read = ImmutableBitSet.builder();
         Columns.of(expression).forEachInt(id -> {
             if (id < owners.length && owners[id] >= 0) {
