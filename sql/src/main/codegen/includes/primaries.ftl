@@ -10,7 +10,8 @@ SqlNode Primary() : { Token start = getToken(1); SqlNode e; RelDataType type; Li
 |   <ARRAY>
     (
         e = ParenthesizedQuery() { return call(SqlStdOperatorTable.ARRAY_QUERY, since(start), e); }
-    |   <LBRACKET> [ list = Expressions() ] <RBRACKET> { return function("array", since(start), list); }
+    |   <LBRACKET> [ list = Expressions() | <LBRACKET> { unsupported("a multidimensional array"); } ]
+        <RBRACKET> { return function("array", since(start), list); }
     )
 |   ( <LEFT> | <RIGHT> ) e = Call(start, identifier()) { return e; }
 |   LOOKAHEAD(2)
@@ -48,9 +49,9 @@ SqlNode Interval() : { Token start, value; String from = null, to = null; }
 
 String IntervalUnit() : { String unit; }
 {
-    ( <YEAR> | <MONTH> | <DAY> | <HOUR> | <MINUTE> | <SECOND> ) { unit = token.image; }
-    [ <LPAREN> <NUMBER> <RPAREN> ]
+    ( <YEAR> | <MONTH> | <DAY> | <HOUR> | <MINUTE> ) { unit = token.image; } [ <LPAREN> <NUMBER> <RPAREN> ]
     { return unit; }
+|   <SECOND> { return token.image; }
 }
 
 <#-- A subquery, a row, or an expression in parentheses. -->
@@ -109,7 +110,10 @@ SqlNode CallWithKeywords() :
             <FROM> AddExpression(arguments) [ <FOR> AddExpression(arguments) ]
         |   <FOR> e = Expression()
             ( <FROM> AddExpression(arguments) | { arguments.add(number("1", getPos())); } ) { arguments.add(e); }
+        |   <SIMILAR> AddExpression(arguments) <ESCAPE> AddExpression(arguments)
         ]
+    |   <NORMALIZE> <LPAREN> AddExpression(arguments)
+        [ <COMMA> SimpleIdentifier() { arguments.add(string(token.image.toUpperCase(Locale.ROOT), getPos())); } ]
     |   <TRIM> <LPAREN> { name = "btrim"; }
         [ <BOTH> | <LEADING> { name = "ltrim"; } | <TRAILING> { name = "rtrim"; } ]
         (

@@ -108,7 +108,7 @@ SqlNode Select() :
 void AddSelectItem(SqlNodeList items) : { Token start = getToken(1); SqlNode e; SqlIdentifier alias; }
 {
     <STAR> { items.add(SqlIdentifier.star(getPos())); }
-|   e = Expression() alias = AliasOpt()
+|   e = Expression() ( LOOKAHEAD({ atReservedLabel() }) alias = Label() | alias = AliasOpt() )
     { items.add(alias == null ? e : call(SqlStdOperatorTable.AS, since(start), e, alias)); }
 }
 

@@ -11,6 +11,9 @@ public final class Limits {
     /** Columns of a table or a select list. */
     public static final int COLUMNS = 10_000;
 
+    /** Operators and operands of one expression, counting the operand of IN, BETWEEN or CASE once per comparison. */
+    public static final int EXPRESSION_SIZE = 4_000_000;
+
     public static final int GROUPING_SETS = 4_096;
     public static final int PARAMETERS = 1_000_000;
 

@@ -19,9 +19,14 @@ public record Name(SqlIdentifier identifier, SqlText statement) {
 
     /** The position of the column so named. Failing an exact match, an unquoted name matches in any letter case. */
     public int positionIn(List<String> columns, String table) {
-        List<String> matches = columns.contains(simple()) || identifier.isComponentQuoted(0)
-                ? columns.stream().filter(toString()::equals).toList()
-                : columns.stream().filter(toString()::equalsIgnoreCase).toList();
+        String name = toString();
+        int exact = columns.indexOf(name);
+        if (exact >= 0) {
+            return exact;
+        }
+        List<String> matches = identifier.isComponentQuoted(0)
+                ? List.of()
+                : columns.stream().filter(name::equalsIgnoreCase).toList();
         if (matches.size() != 1) {
             throw matches.isEmpty()
                     ? error(

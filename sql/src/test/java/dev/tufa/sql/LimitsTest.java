@@ -69,6 +69,8 @@ class LimitsTest {
                 refusal("SELECT " + "(".repeat(100_000) + "1" + ")".repeat(100_000)),
                 is(SqlState.STATEMENT_TOO_COMPLEX));
         assertThat(refusal("SELECT " + "a + ".repeat(Limits.DEPTH) + "a FROM t"), is(SqlState.STATEMENT_TOO_COMPLEX));
+        String doubling = "(".repeat(40) + "a" + " BETWEEN 0 AND 1)::int".repeat(40);
+        assertThat(refusal("SELECT " + doubling + " FROM t"), is(SqlState.STATEMENT_TOO_COMPLEX));
         assertThat(refusal("TABLE loop"), is(SqlState.STATEMENT_TOO_COMPLEX));
         assertThat(refusal("SELECT " + "a, ".repeat(Limits.COLUMNS) + "a FROM t"), is(SqlState.TOO_MANY_COLUMNS));
         assertThat(

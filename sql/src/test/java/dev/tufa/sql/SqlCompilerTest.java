@@ -86,9 +86,9 @@ class SqlCompilerTest {
 
     @Test
     void functionsOfTheLeftRowNeedNoCorrelation() {
-        assertThat(plan("SELECT * FROM u, generate_series(1, b) g"), is("""
+        assertThat(plan("SELECT * FROM u, generate_series(1, b, 2) g"), is("""
                 LogicalProject(id=[$0], b=[$1], g=[$2])
-                  Unnest(calls=[[generate_series(1, $1)]])
+                  Unnest(calls=[[generate_series(1, $1, 2)]])
                     LogicalTableScan(table=[[u]])
                 """));
     }

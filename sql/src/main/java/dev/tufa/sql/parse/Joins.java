@@ -32,19 +32,23 @@ public final class Joins {
             JoinConditionType conditionType,
             @Nullable SqlNode condition) {
         SqlLiteral natural = SqlLiteral.createBoolean(false, pos);
-        return new SqlJoin(pos, left, natural, type.symbol(pos), right, conditionType.symbol(pos), condition);
+        return new SqlJoin(
+                pos, left, natural, type.symbol(pos), rightSide(right), conditionType.symbol(pos), condition);
     }
 
     public static SqlJoin natural(SqlParserPos pos, SqlNode left, JoinType type, SqlNode right) {
         SqlLiteral natural = SqlLiteral.createBoolean(true, pos);
-        return new SqlJoin(pos, left, natural, type.symbol(pos), right, JoinConditionType.NONE.symbol(pos), null);
+        return new SqlJoin(
+                pos, left, natural, type.symbol(pos), rightSide(right), JoinConditionType.NONE.symbol(pos), null);
     }
 
-    /** A lateral item inside a join also sees the items before the comma, so the join itself must be lateral. */
     public static SqlJoin comma(SqlNode left, SqlNode right) {
-        SqlParserPos pos = right.getParserPosition();
-        SqlNode item = right instanceof SqlJoin && hasLateralItem(right) ? lateral(right) : right;
-        return of(pos, left, JoinType.COMMA, item, JoinConditionType.NONE, null);
+        return of(right.getParserPosition(), left, JoinType.COMMA, right, JoinConditionType.NONE, null);
+    }
+
+    /** A lateral item inside a join also sees the items before that join, so the join itself must be lateral. */
+    private static SqlNode rightSide(SqlNode right) {
+        return right instanceof SqlJoin && hasLateralItem(right) ? lateral(right) : right;
     }
 
     private static boolean hasLateralItem(SqlNode node) {

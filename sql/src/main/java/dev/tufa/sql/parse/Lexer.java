@@ -1,5 +1,6 @@
 package dev.tufa.sql.parse;
 
+import com.google.common.base.Ascii;
 import dev.tufa.sql.grammar.Token;
 import dev.tufa.sql.grammar.TokenManager;
 import dev.tufa.sql.grammar.TufaParser;
@@ -9,7 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * Reads PostgreSQL's tokens. A token's image is its value: a word in lower case, a string or quoted name without its
+ * Reads PostgreSQL's tokens. A token's image is its value: a word with A to Z in lower case, a string or quoted name without its
  * quotes and escapes. Bad input gives an {@link #INVALID} token rather than an error, so a script can still be split.
  */
 public final class Lexer implements TokenManager, TufaParserConstants {
@@ -108,7 +109,7 @@ public final class Lexer implements TokenManager, TufaParserConstants {
         while (isLetter(peek()) || isDigit(peek()) || peek() == '$') {
             next++;
         }
-        String word = text.substring(start, next).toLowerCase(Locale.ROOT);
+        String word = Ascii.toLowerCase(text.substring(start, next));
         if ((word.equals("e") || word.equals("n")) && accept('\'')) {
             return string(word.equals("e"));
         }

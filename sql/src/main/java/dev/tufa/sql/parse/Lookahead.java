@@ -19,7 +19,7 @@ public abstract class Lookahead implements TufaParserConstants {
             case AND -> Precedence.AND;
             case IS, ISNULL, NOTNULL -> Precedence.IS;
             case EQ, COMPARISON -> Precedence.COMPARISON;
-            case NOT -> membership(kind(2));
+            case NOT -> membership(2);
             case OTHER_OPERATOR, OVERLAPS -> Precedence.OTHER;
             case PLUS, DASH -> Precedence.ADDITION;
             case STAR, DIVISION -> Precedence.MULTIPLICATION;
@@ -27,13 +27,14 @@ public abstract class Lookahead implements TufaParserConstants {
             case AT -> kind(2) == TIME ? Precedence.TIME_ZONE : Precedence.NONE;
             case COLLATE -> Precedence.TIME_ZONE;
             case DOUBLE_COLON, LBRACKET -> Precedence.POSTFIX;
-            default -> membership(kind(1));
+            default -> membership(1);
         };
     }
 
-    private static Precedence membership(int kind) {
-        return switch (kind) {
-            case BETWEEN, IN, LIKE, ILIKE, SIMILAR -> Precedence.MEMBERSHIP;
+    private Precedence membership(int index) {
+        return switch (kind(index)) {
+            case BETWEEN, IN, LIKE, ILIKE -> Precedence.MEMBERSHIP;
+            case SIMILAR -> kind(index + 1) == TO ? Precedence.MEMBERSHIP : Precedence.NONE;
             default -> Precedence.NONE;
         };
     }
@@ -68,6 +69,48 @@ public abstract class Lookahead implements TufaParserConstants {
             case AS, IDENTIFIER, QUOTED_IDENTIFIER -> true;
             case QUALIFY, SET_MINUS -> false;
             default -> isUnreserved(kind(1));
+        };
+    }
+
+    /** A select item's alias may be a reserved word without AS, if it starts no clause and is no operator. */
+    protected final boolean atReservedLabel() {
+        return switch (kind(1)) {
+            case ALL,
+                    ANY,
+                    ASC,
+                    BOTH,
+                    CASE,
+                    CAST,
+                    CHECK,
+                    CONSTRAINT,
+                    CROSS,
+                    DEFAULT_,
+                    DESC,
+                    DISTINCT,
+                    ELSE,
+                    END,
+                    FALSE,
+                    FOREIGN,
+                    FULL,
+                    INNER,
+                    JOIN,
+                    LEADING,
+                    LEFT,
+                    NATURAL,
+                    NULL,
+                    ONLY,
+                    OUTER,
+                    PRIMARY,
+                    REFERENCES,
+                    RIGHT,
+                    SOME,
+                    TABLE,
+                    THEN,
+                    TRAILING,
+                    TRUE,
+                    UNIQUE,
+                    WHEN -> true;
+            default -> false;
         };
     }
 

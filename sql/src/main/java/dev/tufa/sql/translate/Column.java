@@ -14,21 +14,12 @@ import org.jspecify.annotations.Nullable;
  * @param value a reference to that position, or for a merged column an expression over the frame's row
  */
 record Column(String name, Range range, int position, RexNode value) {
-    static @Nullable Column find(List<Column> columns, String name, boolean exact) {
-        Column found = null;
-        for (Column column : columns) {
-            if (exact ? column.name.equals(name) : column.name.equalsIgnoreCase(name)) {
-                found = sole(found, column);
-            }
+    /** The one match, or null if there is none. */
+    static @Nullable Column sole(List<Column> matches) {
+        if (matches.size() > 1) {
+            throw new TufaException(
+                    SqlState.AMBIGUOUS_COLUMN, "column reference \"" + matches.get(0).name + "\" is ambiguous");
         }
-        return found;
-    }
-
-    /** Whichever of two matches exists; both is an error. */
-    static @Nullable Column sole(@Nullable Column first, @Nullable Column second) {
-        if (first != null && second != null) {
-            throw new TufaException(SqlState.AMBIGUOUS_COLUMN, "column reference \"" + first.name + "\" is ambiguous");
-        }
-        return first != null ? first : second;
+        return matches.isEmpty() ? null : matches.get(0);
     }
 }

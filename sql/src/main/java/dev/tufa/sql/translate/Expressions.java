@@ -6,6 +6,7 @@ import dev.tufa.functions.Constants;
 import dev.tufa.functions.Types;
 import dev.tufa.spi.SqlState;
 import dev.tufa.spi.TufaException;
+import dev.tufa.sql.Limits;
 import dev.tufa.sql.tree.Cast;
 import dev.tufa.sql.tree.FunctionCall;
 import dev.tufa.sql.tree.IntervalLiteral;
@@ -58,7 +59,13 @@ record Expressions(
     /** The result may be a string, NULL or parameter that has no type yet. */
     RexNode translate(SqlNode node) {
         try {
-            return dispatch(node);
+            RexNode value = dispatch(node);
+            if (value.nodeCount() > Limits.EXPRESSION_SIZE || value.nodeCount() < 0) {
+                throw new TufaException(
+                        SqlState.STATEMENT_TOO_COMPLEX,
+                        "expression is too large; the limit is " + Limits.EXPRESSION_SIZE + " parts");
+            }
+            return value;
         } catch (TufaException e) {
             throw translation.located(e, node);
         }
@@ -172,6 +179,9 @@ record Expressions(
 
     RexNode read(Column column, SqlNode site) {
         Frame owner = column.range().frame();
+        if (translation.probe != null && translation.probe.notes(owner)) {
+            return Probe.standIn(column.value().getType());
+        }
         if (owner != frame || column.position() < start) {
             return owner.readFromInside(column, site);
         }

@@ -101,7 +101,7 @@ final class Frame {
             if (grouping.hasKeys()) {
                 return groupedFromInside(value);
             }
-            grouping.noteUseInSubquery(value);
+            grouping.requireGrouped(value);
         }
         translation.noteReferenceTo(depth);
         return Substitution.ofColumns(value, position -> variable.read(position, names, types));

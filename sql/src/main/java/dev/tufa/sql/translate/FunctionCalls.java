@@ -1,5 +1,7 @@
 package dev.tufa.sql.translate;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tufa.functions.Calls;
 import dev.tufa.functions.Calls.Aggregation;
 import dev.tufa.functions.Coercions;
@@ -11,15 +13,12 @@ import dev.tufa.sql.tree.FunctionCall;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.jspecify.annotations.Nullable;
 
 /** Translates a call by name, after checking that its clauses and its place suit its kind of function. */
 record FunctionCalls(Expressions expressions, FunctionCall call) {
@@ -33,6 +32,9 @@ record FunctionCalls(Expressions expressions, FunctionCall call) {
         }
         FunctionCall.Clauses clauses = call.clauses();
         boolean withinGroup = !clauses.withinGroup().isEmpty();
+        if (withinGroup && kind == Calls.Kind.WINDOW) {
+            throw new TufaException(SqlState.FEATURE_NOT_SUPPORTED, call.name() + " WITHIN GROUP is not supported");
+        }
         if (withinGroup != (kind == Calls.Kind.ORDERED_SET)) {
             throw misused(withinGroup ? "cannot have WITHIN GROUP" : "needs WITHIN GROUP");
         }
@@ -86,28 +88,38 @@ record FunctionCalls(Expressions expressions, FunctionCall call) {
 
     /** An aggregate belongs to the innermost query whose columns it reads. */
     private RexNode aggregate() {
+        Translation translation = expressions.translation();
         Frame frame = expressions.frame();
-        Frame innermost = frame.depth() > 1 ? innermostFrame(parts(call)) : null;
-        Frame owner = innermost == null ? frame : innermost;
+        Expressions inner = expressions.in(Clause.AGGREGATE_ARGUMENT);
+        if (translation.probe != null) {
+            return Probe.standIn(parts(inner).aggregation().type());
+        }
+        Frame owner = frame.depth() > 1 ? probeOwner(inner) : frame;
         Clause clause = owner == frame ? expressions.clause() : owner.clauseOfSubquery();
         if (!clause.followsGrouping()) {
             throw new TufaException(SqlState.GROUPING_ERROR, clause.forbids("aggregate functions"));
         }
-        if (owner == frame) {
-            return aggregateOf(expressions.in(Clause.AGGREGATE_ARGUMENT));
+        if (owner != frame) {
+            Expressions outer = new Expressions(translation, owner, expressions.scope(), Clause.AGGREGATE_ARGUMENT);
+            return owner.groupedFromInside(owner.grouping().add(parts(outer)));
         }
-        return owner.groupedFromInside(aggregateOf(
-                new Expressions(expressions.translation(), owner, expressions.scope(), Clause.AGGREGATE_ARGUMENT)));
+        if (!call.clauses().withinGroup().isEmpty()) {
+            expressions.translateAll(call.getOperandList()).forEach(frame.grouping()::requireGrouped);
+        }
+        return frame.grouping().add(parts(inner));
     }
 
-    private RexNode aggregateOf(Expressions inner) {
-        Grouping grouping = inner.frame().grouping();
+    private Frame probeOwner(Expressions inner) {
+        Probe probe = new Probe(inner.frame());
+        inner.translation().probe = probe;
+        parts(inner);
+        inner.translation().probe = null;
+        return requireNonNullElse(probe.innermost(), inner.frame());
+    }
+
+    private Grouping.Call parts(Expressions inner) {
         FunctionCall.Clauses clauses = call.clauses();
         List<RexNode> arguments = arguments(inner, call);
-        if (call.name().equals("grouping")) {
-            return grouping.groupingOf(
-                    arguments.stream().map(Coercions::resolved).toList());
-        }
         List<SortKey> order = SortKey.translate(clauses.orderBy(), inner::typed);
         if (clauses.distinct() && !order.stream().allMatch(key -> arguments.contains(key.value()))) {
             throw new TufaException(
@@ -117,7 +129,7 @@ record FunctionCalls(Expressions expressions, FunctionCall call) {
         RexNode filter = clauses.filter() == null
                 ? null
                 : Logic.test(SqlStdOperatorTable.IS_TRUE, inner.condition(clauses.filter(), "FILTER"));
-        return grouping.add(new Grouping.Call(resolve(inner, call, arguments), clauses.distinct(), filter, order));
+        return new Grouping.Call(resolve(inner, arguments), clauses.distinct(), filter, order);
     }
 
     static List<RexNode> arguments(Expressions inner, FunctionCall call) {
@@ -132,7 +144,11 @@ record FunctionCalls(Expressions expressions, FunctionCall call) {
         return inner.translateAll(call.getOperandList());
     }
 
-    static Aggregation resolve(Expressions inner, FunctionCall call, List<RexNode> arguments) {
+    private Aggregation resolve(Expressions inner, List<RexNode> arguments) {
+        if (call.name().equals("grouping")) {
+            List<RexNode> keys = arguments.stream().map(Coercions::resolved).toList();
+            return new Aggregation(SqlStdOperatorTable.GROUPING, keys, Types.INTEGER);
+        }
         List<SortKey> within = SortKey.translate(call.clauses().withinGroup(), inner::typed);
         if (within.size() > 1) {
             throw new TufaException(SqlState.UNDEFINED_FUNCTION, call.name() + " takes one sort key in WITHIN GROUP");
@@ -144,41 +160,6 @@ record FunctionCalls(Expressions expressions, FunctionCall call) {
                         arguments,
                         within.get(0).value(),
                         within.get(0).descending());
-    }
-
-    private static List<SqlNode> parts(SqlCall call) {
-        List<SqlNode> parts = new ArrayList<>(call.getOperandList());
-        if (call instanceof FunctionCall function) {
-            parts.addAll(function.clauses().orderBy());
-            parts.addAll(function.clauses().withinGroup());
-            parts.add(function.clauses().filter());
-        }
-        parts.removeIf(Objects::isNull);
-        return parts;
-    }
-
-    /** Null if the nodes read no column. A subquery or an alias is taken to read the present query's. */
-    private @Nullable Frame innermostFrame(List<SqlNode> nodes) {
-        Frame innermost = null;
-        for (SqlNode node : nodes) {
-            Frame frame = frameOf(node);
-            if (frame != null && (innermost == null || frame.depth() > innermost.depth())) {
-                innermost = frame;
-            }
-        }
-        return innermost;
-    }
-
-    private @Nullable Frame frameOf(SqlNode node) {
-        if (node instanceof SqlIdentifier name) {
-            Translation translation = expressions.translation();
-            Column column = translation.at(name, () -> translation.validator.findColumn(expressions.scope(), name));
-            return column == null ? expressions.frame() : column.range().frame();
-        }
-        if (node instanceof SqlCall inner) {
-            return inner.isA(SqlKind.QUERY) ? expressions.frame() : innermostFrame(parts(inner));
-        }
-        return node instanceof SqlNodeList list ? innermostFrame(list) : null;
     }
 
     private TufaException misused(String problem) {

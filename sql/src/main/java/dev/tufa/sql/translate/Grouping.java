@@ -24,6 +24,7 @@ import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSubQuery;
@@ -48,10 +49,17 @@ final class Grouping {
             this(aggregation, false, null, List.of());
         }
 
-        boolean followsInputOrder() {
+        boolean showsOrder() {
             return order.isEmpty()
-                    && !distinct
                     && ORDER_SENSITIVE.contains(aggregation.function().getName());
+        }
+
+        /** PostgreSQL removes duplicates by sorting, which shows in a list. */
+        List<SortKey> order(List<SortKey> inputOrder) {
+            if (!showsOrder()) {
+                return order;
+            }
+            return distinct ? List.of(new SortKey(aggregation.arguments().get(0), false, false)) : inputOrder;
         }
 
         Call notNull() {
@@ -74,7 +82,7 @@ final class Grouping {
     private final Numbering<Call> calls = new Numbering<>();
     private final IdentityHashMap<RexNode, Use> uses = new IdentityHashMap<>(4);
     private final Map<String, Subquery> keySubqueries = new HashMap<>();
-    private final List<RexNode> usesInSubqueries = new ArrayList<>();
+    private final List<RexNode> mustBeGrouped = new ArrayList<>();
 
     /** Empty until a GROUP BY is given. A set that is listed twice yields its rows twice. */
     private List<ImmutableBitSet> sets = List.of();
@@ -107,8 +115,14 @@ final class Grouping {
         return !sets.isEmpty() || calls.size() > 0;
     }
 
-    RexNode add(Call given) {
-        Call call = neverNull(given) ? given.notNull() : given;
+    RexNode add(Call call) {
+        if (call.aggregation.function() == SqlStdOperatorTable.GROUPING) {
+            return groupingOf(call.aggregation.arguments());
+        }
+        return number(neverNull(call) ? call.notNull() : call);
+    }
+
+    private RexNode number(Call call) {
         return new RexInputRef(frameTypes.size() + calls.add(call), call.aggregation.type());
     }
 
@@ -122,7 +136,7 @@ final class Grouping {
     }
 
     /** The GROUPING function: a bit for each argument, set where the row's grouping set lacks it. */
-    RexNode groupingOf(List<RexNode> arguments) {
+    private RexNode groupingOf(List<RexNode> arguments) {
         if (arguments.isEmpty() || !arguments.stream().allMatch(keys::contains)) {
             throw new TufaException(
                     SqlState.GROUPING_ERROR,
@@ -134,7 +148,7 @@ final class Grouping {
         if (keysInAllSets.cardinality() == keys.size()) {
             return Constants.integer(0);
         }
-        RexNode bits = add(new Call(new Aggregation(SqlStdOperatorTable.GROUPING, arguments, Types.BIGINT)));
+        RexNode bits = number(new Call(new Aggregation(SqlStdOperatorTable.GROUPING, arguments, Types.BIGINT)));
         return Coercions.explicit(bits, Types.INTEGER);
     }
 
@@ -160,9 +174,9 @@ final class Grouping {
         Substitution.walk(List.of(value), node -> uses.put(node, new Use(column, site)));
     }
 
-    /** Without keys, a subquery's use of a column is right only if the query turns out to have no aggregate. */
-    void noteUseInSubquery(RexNode value) {
-        usesInSubqueries.add(value);
+    /** Has a value checked once it is known whether the query is grouped: if so, it must have one value per group. */
+    void requireGrouped(RexNode value) {
+        mustBeGrouped.add(value);
     }
 
     /** A subquery in GROUP BY and the same text in a later clause must give equal expressions, so they share a plan. */
@@ -170,7 +184,7 @@ final class Grouping {
         if (clause != Clause.GROUP_BY && keySubqueries.isEmpty()) {
             return translate.get();
         }
-        String text = translation.source(query);
+        String text = translation.spelling(query);
         Subquery known = keySubqueries.get(text);
         Subquery subquery = known != null ? known : translate.get();
         if (clause == Clause.GROUP_BY) {
@@ -190,11 +204,26 @@ final class Grouping {
                         SqlState.GROUPING_ERROR, "subquery uses an ungrouped column of the outer query");
             }
             if (!(node instanceof RexInputRef column)) {
-                return null;
+                return node.isA(SqlKind.AND) || node.isA(SqlKind.OR) ? withKeyAmongOperands((RexCall) node) : null;
             }
             RexInputRef aggregate = column.getIndex() < frameTypes.size() ? dependent(column) : column;
             return new RexInputRef(keys.size() + aggregate.getIndex() - frameTypes.size(), aggregate.getType());
         }));
+    }
+
+    /** BETWEEN and IN become AND and OR, so a key made of one is flattened into any such call around it. */
+    private @Nullable RexNode withKeyAmongOperands(RexCall connective) {
+        for (RexNode key : keys.list()) {
+            List<RexNode> parts = key.isA(connective.getKind()) ? ((RexCall) key).operands : List.of();
+            int start = parts.isEmpty() ? -1 : Collections.indexOfSubList(connective.operands, parts);
+            if (start >= 0) {
+                List<RexNode> others = new ArrayList<>(connective.operands);
+                others.subList(start, start + parts.size()).clear();
+                RexNode rest = rewrite(Logic.connective(connective.getOperator(), others));
+                return Logic.connective(connective.getOperator(), List.of(rewrite(key), rest));
+            }
+        }
+        return null;
     }
 
     private boolean readsUngroupedRow(RexSubQuery subquery) {
@@ -245,9 +274,9 @@ final class Grouping {
 
     /** Builds the aggregation, once every later expression has been rewritten. */
     RelNode build(RelNode rows) {
-        usesInSubqueries.forEach(this::rewrite);
+        mustBeGrouped.forEach(this::rewrite);
         Sorted sorted =
-                calls.list().stream().anyMatch(Call::followsInputOrder) ? Sorted.of(rows) : new Sorted(rows, List.of());
+                calls.list().stream().anyMatch(Call::showsOrder) ? Sorted.of(rows) : new Sorted(rows, List.of());
         RelNode input = sorted.plan();
 
         Numbering<RexNode> columns = new Numbering<>();
@@ -259,7 +288,7 @@ final class Grouping {
                     call.distinct,
                     call.aggregation.arguments().stream().map(columns::add).toList(),
                     call.filter == null ? -1 : columns.add(call.filter),
-                    SortKey.collation(call.followsInputOrder() ? sorted.keys() : call.order, columns::add)));
+                    SortKey.collation(call.order(sorted.keys()), columns::add)));
         }
         List<String> names = columns.list().stream()
                 .map(column -> ColumnNames.internal(column, input))

@@ -9,7 +9,9 @@ import dev.tufa.spi.TufaException;
 import dev.tufa.sql.translate.FromClause.Source;
 import dev.tufa.sql.tree.UsingColumns;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -20,7 +22,6 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlUtil;
 
 /** Translates one join: to a Join, or to a Correlate if its right side reads its left. */
@@ -33,7 +34,7 @@ final class JoinClause {
     private final SqlJoin join;
     private final JoinRelType type;
     private final Source left;
-    private final List<Pair> usingPairs = new ArrayList<>();
+    private final Set<Pair> usingPairs = new LinkedHashSet<>();
 
     JoinClause(FromClause from, SqlJoin join) {
         this.from = from;
@@ -105,38 +106,38 @@ final class JoinClause {
     }
 
     private void pairColumns(Source right) {
-        if (join.isNatural()) {
-            left.columns().stream()
-                    .map(Column::name)
-                    .filter(name -> Column.find(right.columns(), name, true) != null)
-                    .forEach(name -> pair(right, name, false));
-        } else if (join.getConditionType() == JoinConditionType.USING) {
-            for (SqlNode node : (SqlNodeList) requireNonNull(join.getCondition())) {
-                SqlIdentifier name = (SqlIdentifier) node;
-                translation.at(name, () -> pair(right, name.getSimple(), !name.isComponentQuoted(0)));
+        if (!join.isNatural() && join.getConditionType() != JoinConditionType.USING) {
+            return;
+        }
+        NameIndex<Column> lefts = new NameIndex<>(left.columns(), Column::name);
+        NameIndex<Column> rights = new NameIndex<>(right.columns(), Column::name);
+        List<SqlNode> names = join.getCondition() instanceof UsingColumns using ? using : commonNames(rights);
+        for (SqlNode node : names) {
+            SqlIdentifier name = (SqlIdentifier) node;
+            Pair pair = translation.at(name, () -> new Pair(find(lefts, "left", name), find(rights, "right", name)));
+            if (!usingPairs.add(pair)) {
+                throw translation.error(
+                        name,
+                        SqlState.DUPLICATE_COLUMN,
+                        "column name \"" + name.getSimple() + "\" appears more than once in USING clause");
             }
         }
     }
 
-    private Pair pair(Source right, String name, boolean anyCase) {
-        Pair pair = new Pair(find(left, "left", name, anyCase), find(right, "right", name, anyCase));
-        if (usingPairs.contains(pair)) {
-            throw new TufaException(
-                    SqlState.DUPLICATE_COLUMN, "column name \"" + name + "\" appears more than once in USING clause");
-        }
-        usingPairs.add(pair);
-        return pair;
+    private List<SqlNode> commonNames(NameIndex<Column> rights) {
+        return left.columns().stream()
+                .filter(column -> !rights.find(column.name(), true).isEmpty())
+                .<SqlNode>map(column -> new SqlIdentifier(column.name(), join.getParserPosition()))
+                .toList();
     }
 
-    private static Column find(Source source, String side, String name, boolean anyCase) {
-        Column column = Column.find(source.columns(), name, true);
-        if (column == null && anyCase) {
-            column = Column.find(source.columns(), name, false);
-        }
+    private static Column find(NameIndex<Column> columns, String side, SqlIdentifier name) {
+        Column column = Column.sole(columns.findBest(name.getSimple(), name.isComponentQuoted(0)));
         if (column == null) {
             throw new TufaException(
                     SqlState.UNDEFINED_COLUMN,
-                    "column \"" + name + "\" specified in USING clause does not exist in " + side + " table");
+                    "column \"" + name.getSimple() + "\" specified in USING clause does not exist in " + side
+                            + " table");
         }
         return column;
     }
@@ -182,9 +183,9 @@ final class JoinClause {
                 ? Calls.function("coalesce", sides)
                 : sides.get(type == JoinRelType.RIGHT ? 1 : 0);
         Column merged = new Column(pair.left.name(), pair.left.range(), pair.left.position(), value);
-        pair.left.range().hide(pair.left);
-        pair.right.range().hide(pair.right);
-        merged.range().show(merged);
+        pair.left.range().unqualified().remove(pair.left);
+        pair.right.range().unqualified().remove(pair.right);
+        merged.range().unqualified().add(merged);
         return merged;
     }
 }

@@ -30,7 +30,7 @@ final class Logic {
         return or(List.of(left, right));
     }
 
-    private static RexNode connective(SqlOperator operator, List<RexNode> operands) {
+    static RexNode connective(SqlOperator operator, List<RexNode> operands) {
         List<RexNode> flat = new ArrayList<>();
         for (RexNode operand : operands) {
             flat.addAll(operand.isA(operator.kind) ? ((RexCall) operand).operands : List.of(operand));

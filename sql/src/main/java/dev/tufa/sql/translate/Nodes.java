@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelNode;
@@ -103,6 +104,11 @@ final class Nodes {
             }
         });
         return found.build();
+    }
+
+    boolean readsInput(List<RexNode> expressions) {
+        return !RelOptUtil.InputFinder.bits(expressions, null).isEmpty()
+                || !variables(expressions).isEmpty();
     }
 
     RelNode oneRow() {

@@ -1,10 +1,7 @@
 package dev.tufa.sql.translate;
 
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.ListMultimap;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -14,9 +11,8 @@ final class Range {
     private final Frame frame;
     private final List<Column> columns = new ArrayList<>();
     private final List<ImmutableBitSet> keys;
-
-    /** By name in lower case. A USING join takes out the columns that it merges, and puts in the merged one. */
-    private final ListMultimap<String, Column> unqualified = ArrayListMultimap.create();
+    private final NameIndex<Column> unqualified;
+    private @Nullable NameIndex<Column> qualified;
 
     /** @param keys the item's unique keys, counted from its own first column */
     Range(Frame frame, int start, List<String> names, List<ImmutableBitSet> keys) {
@@ -24,10 +20,9 @@ final class Range {
         this.keys = keys.stream().map(key -> key.shift(start)).toList();
         for (String name : names) {
             int position = start + columns.size();
-            Column column = new Column(name, this, position, new RexInputRef(position, frame.type(position)));
-            columns.add(column);
-            show(column);
+            columns.add(new Column(name, this, position, new RexInputRef(position, frame.type(position))));
         }
+        this.unqualified = new NameIndex<>(columns, Column::name);
     }
 
     /** Another name for some columns of other items, which makes none of them visible without it. */
@@ -49,17 +44,16 @@ final class Range {
         return keys.stream().anyMatch(positions::contains);
     }
 
-    @Nullable
-    Column findUnqualified(String name, boolean exact) {
-        String key = name.toLowerCase(Locale.ROOT);
-        return unqualified.containsKey(key) ? Column.find(unqualified.get(key), name, exact) : null;
+    /** What a bare name can refer to. A USING join takes out the columns that it merges, and puts in the merged one. */
+    NameIndex<Column> unqualified() {
+        return unqualified;
     }
 
-    void show(Column column) {
-        unqualified.put(column.name().toLowerCase(Locale.ROOT), column);
-    }
-
-    void hide(Column column) {
-        unqualified.remove(column.name().toLowerCase(Locale.ROOT), column);
+    /** What a name after the item's alias can refer to. */
+    NameIndex<Column> qualified() {
+        if (qualified == null) {
+            qualified = new NameIndex<>(columns, Column::name);
+        }
+        return qualified;
     }
 }

@@ -8,7 +8,6 @@ import dev.tufa.sql.tree.Select;
 import dev.tufa.sql.tree.Syntax;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
@@ -30,6 +29,7 @@ final class SelectList {
 
     private final Expressions expressions;
     private final List<Item> items = new ArrayList<>();
+    private @Nullable NameIndex<Item> byName;
 
     SelectList(Expressions expressions, Select select, List<Column> allColumns) {
         this.expressions = expressions;
@@ -71,10 +71,10 @@ final class SelectList {
     @Nullable
     Item find(SqlIdentifier id) {
         String name = id.getSimple();
-        List<Item> found = named(name::equals);
-        if (found.isEmpty() && !id.isComponentQuoted(0)) {
-            found = named(name::equalsIgnoreCase);
+        if (byName == null) {
+            byName = new NameIndex<>(items, Item::name);
         }
+        List<Item> found = byName.findBest(name, id.isComponentQuoted(0));
         if (found.size() > 1
                 && found.stream()
                                 .map(item -> item.translate(expressions))
@@ -84,10 +84,6 @@ final class SelectList {
             throw expressions.translation().error(id, SqlState.AMBIGUOUS_COLUMN, "\"" + name + "\" is ambiguous");
         }
         return found.isEmpty() ? null : found.get(0);
-    }
-
-    private List<Item> named(Predicate<String> matches) {
-        return items.stream().filter(item -> matches.test(item.name)).toList();
     }
 
     /** The item that a constant in GROUP BY or ORDER BY stands for; null if the node is no constant. */

@@ -7,10 +7,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -29,7 +29,10 @@ final class SelectQuery {
     /** The select items, then whatever else ORDER BY and DISTINCT ON need. */
     private List<RexNode> outputs = new ArrayList<>();
 
-    private final Map<RexNode, Integer> outputPositions = new HashMap<>();
+    private final Map<RexNode, Integer> positionOfValue = new HashMap<>();
+
+    /** Two translations of a correlated subquery are not equal, so outputs are also matched by their text. */
+    private final Map<String, Integer> positionOfText = new HashMap<>();
 
     /** The items that GROUP BY names. Even a constant one is NULL in a grouping set without it. */
     private final Map<Integer, Integer> keyOfItem = new HashMap<>();
@@ -123,19 +126,29 @@ final class SelectQuery {
 
     /** A reference to the output that a sort key names, added if need be. A bare name is first a select item's. */
     private RexNode output(SqlNode node, String clause) {
+        if (positionOfValue.isEmpty()) {
+            for (SelectList.Item item : items.items()) {
+                positionOfValue.putIfAbsent(outputs.get(item.index()), item.index());
+                if (item.node() instanceof SqlCall) {
+                    positionOfText.putIfAbsent(translation.spelling(item.node()), item.index());
+                }
+            }
+        }
         SelectList.Item item = node instanceof SqlIdentifier name && name.isSimple()
                 ? items.find(name)
                 : items.atPosition(node, clause);
-        RexNode value = item != null
-                ? outputs.get(item.index())
-                : expressions.in(Clause.ORDER_BY).typed(node);
-        if (outputPositions.isEmpty()) {
-            IntStream.range(0, outputs.size()).forEach(i -> outputPositions.putIfAbsent(outputs.get(i), i));
+        int position;
+        if (item == null) {
+            position = positionOfText.computeIfAbsent(translation.spelling(node), unused -> outputOf(node));
+        } else {
+            RexNode value = outputs.get(item.index());
+            position = value instanceof RexInputRef ? positionOfValue.getOrDefault(value, item.index()) : item.index();
         }
-        int position = item != null && !(value instanceof RexInputRef)
-                ? item.index()
-                : outputPositions.computeIfAbsent(value, unused -> outputs.size());
-        if (position == outputs.size()) {
+        return new RexInputRef(position, outputs.get(position).getType());
+    }
+
+    private int outputOf(SqlNode node) {
+        return positionOfValue.computeIfAbsent(expressions.in(Clause.ORDER_BY).typed(node), value -> {
             if (select.isDistinct()) {
                 throw translation.error(
                         node,
@@ -143,8 +156,8 @@ final class SelectQuery {
                         "for SELECT DISTINCT, ORDER BY expressions must appear in select list");
             }
             outputs.add(value);
-        }
-        return new RexInputRef(position, value.getType());
+            return outputs.size() - 1;
+        });
     }
 
     /** Every window of the query sees the rows from before QUALIFY. */

@@ -8,7 +8,6 @@ import dev.tufa.sql.tree.FunctionCall;
 import dev.tufa.sql.tree.Syntax;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -68,8 +67,7 @@ final class TableFunctions {
     }
 
     boolean readsInput() {
-        return !RelOptUtil.InputFinder.bits(calls, null).isEmpty()
-                || !nodes.variables(calls).isEmpty();
+        return nodes.readsInput(calls);
     }
 
     /** The calls' rows by themselves. */

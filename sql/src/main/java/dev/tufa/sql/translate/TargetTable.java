@@ -31,7 +31,7 @@ final class TargetTable {
     private final RelDataType rowType;
 
     /** The positions of the columns that the statement names. */
-    private final List<Integer> targets = new ArrayList<>();
+    private final Numbering<Integer> targets = new Numbering<>();
 
     TargetTable(Translation translation, Name name, List<Name> columns) {
         this.translation = translation;
@@ -40,8 +40,9 @@ final class TargetTable {
         }
         this.table = found;
         this.rowType = found.data().getRowType(Types.FACTORY);
+        List<String> names = List.copyOf(rowType.getFieldNames());
         for (Name column : columns) {
-            int position = column.positionIn(rowType.getFieldNames(), table.name());
+            int position = column.positionIn(names, table.name());
             if (targets.contains(position)) {
                 throw column.error(SqlState.DUPLICATE_COLUMN, "column \"" + column + "\" specified more than once");
             }
@@ -67,7 +68,7 @@ final class TargetTable {
     private Relation insertedValues(SqlCall source) {
         ValuesList values = new ValuesList(translation, source);
         matchTargets(values.width(), source);
-        for (int target : targets) {
+        for (int target : targets.list()) {
             RelDataTypeField field = rowType.getFieldList().get(target);
             values.addColumn(field.getType(), (expressions, cell) -> newValue(expressions, cell, field));
         }
@@ -76,7 +77,7 @@ final class TargetTable {
 
     /** Without a list of columns, values go to the table's first columns. */
     private void matchTargets(int valueCount, SqlNode source) {
-        if (targets.isEmpty()) {
+        if (targets.size() == 0) {
             IntStream.range(0, Math.min(valueCount, rowType.getFieldCount())).forEach(targets::add);
         }
         if (valueCount != targets.size()) {
@@ -107,7 +108,7 @@ final class TargetTable {
         List<RexNode> changed = Nodes.columns(marked, 0, names.size());
         RexNode matched = changed.get(frame.width());
         for (int i = 0; i < targets.size(); i++) {
-            RelDataTypeField field = rowType.getFieldList().get(targets.get(i));
+            RelDataTypeField field = rowType.getFieldList().get(targets.list().get(i));
             SqlNode node = items.get(i + 2);
             RexNode value = translation.at(node, () -> newValue(expressions, node, field));
             changed.set(

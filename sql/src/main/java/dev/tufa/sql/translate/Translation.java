@@ -30,6 +30,10 @@ final class Translation {
     final Nodes nodes;
     final CommonTables commonTables = new CommonTables();
 
+    /** Set while a trial translation runs. */
+    @Nullable
+    Probe probe;
+
     private final List<? extends @Nullable RelDataType> parameterTypes;
     private SqlText text;
     private int depth;
@@ -133,8 +137,10 @@ final class Translation {
         return tracked;
     }
 
-    String source(SqlNode node) {
-        return text.source(node.getParserPosition());
+    /** A key that is equal for nodes written alike. Each {@code ?} is a new parameter, so one with that is unique. */
+    String spelling(SqlNode node) {
+        String source = text.source(node.getParserPosition());
+        return source.contains("?") ? source + node.getParserPosition() : source;
     }
 
     /** Runs a step, placing at the node any error that has no more exact place. */

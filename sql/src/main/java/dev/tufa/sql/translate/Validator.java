@@ -7,6 +7,7 @@ import dev.tufa.spi.SqlState;
 import dev.tufa.spi.TufaException;
 import dev.tufa.sql.tree.UsingColumns;
 import dev.tufa.sql.tree.WithItem;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import org.apache.calcite.config.CalciteConnectionConfig;
@@ -111,7 +112,7 @@ final class Validator extends SqlValidatorImpl {
     private @Nullable Column findColumn(SqlValidatorScope innermost, SqlIdentifier id, boolean exact) {
         String name = Util.last(id.names);
         if (id.names.size() > 1) {
-            return Column.find(qualifier(innermost, id).columns(), name, exact);
+            return Column.sole(qualifier(innermost, id).qualified().find(name, exact));
         }
         for (SqlValidatorScope s = innermost; s instanceof DelegatingScope scope; s = scope.getParent()) {
             Column found = scope instanceof ListScope list ? findAmong(list.getChildren(), name, exact) : null;
@@ -123,13 +124,13 @@ final class Validator extends SqlValidatorImpl {
     }
 
     private @Nullable Column findAmong(List<SqlValidatorNamespace> items, String name, boolean exact) {
-        Column found = null;
+        List<Column> found = new ArrayList<>(1);
         for (SqlValidatorNamespace item : items) {
             Range range = ranges.get(item);
             if (range != null) {
-                found = Column.sole(found, range.findUnqualified(name, exact));
+                found.addAll(range.unqualified().find(name, exact));
             }
         }
-        return found;
+        return Column.sole(found);
     }
 }

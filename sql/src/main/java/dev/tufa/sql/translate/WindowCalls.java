@@ -40,7 +40,10 @@ final class WindowCalls {
 
     WindowCalls(Expressions outer, FunctionCall call) {
         if (!outer.clause().allowsWindows()) {
-            throw windowing(outer.clause().forbids("window functions"));
+            boolean inAggregate = outer.clause() == Clause.AGGREGATE_ARGUMENT;
+            throw new TufaException(
+                    inAggregate ? SqlState.GROUPING_ERROR : SqlState.WINDOWING_ERROR,
+                    outer.clause().forbids("window functions"));
         }
         this.expressions = outer.in(Clause.WINDOW);
         this.call = call;
