@@ -77,10 +77,6 @@ public final class Block {
         return variable;
     }
 
-    public void beforeLoop(Expression action) {
-        prologue.add(Expressions.statement(action));
-    }
-
     /** Puts all that follows inside a statement, such as a loop, until {@link #leaveTo} ends it. */
     public void enter(Function<BlockStatement, Statement> wrapper) {
         open.push(new Open(new ArrayList<>(), wrapper));

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes the loop of one kernel: for each row of a batch, its steps, one inside the other. */
 public final class KernelWriter {
     public static final ParameterExpression FRAME = Expressions.parameter(Frame.class, "frame");
-    public static final ParameterExpression SIZE = Expressions.parameter(int.class, "size");
+    private static final ParameterExpression SIZE = Expressions.parameter(int.class, "size");
 
     private final Block block = new Block();
     private final ParameterExpression inputRow = block.name(int.class);
@@ -82,13 +82,6 @@ public final class KernelWriter {
             columns.add(new StoredColumn(type, source, columns.size(), row, padded));
         }
         return columns;
-    }
-
-    /** The array of a LONG column of the input batch, if all its rows get this far; else null. */
-    public @Nullable Expression wholeBatchOf(Column column) {
-        return !rowsChanged && column instanceof StoredColumn stored && stored.source() == 0
-                ? call(FRAME, "longs", ZERO, literal(stored.column()))
-                : null;
     }
 
     public void skipUnless(Expression test) {

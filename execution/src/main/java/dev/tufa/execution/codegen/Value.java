@@ -11,7 +11,6 @@ import static dev.tufa.execution.codegen.Syntax.isUnset;
 import static dev.tufa.execution.codegen.Syntax.longLiteral;
 import static dev.tufa.execution.codegen.Syntax.not;
 
-import dev.tufa.execution.runtime.Hashing;
 import dev.tufa.spi.data.Layout;
 import java.math.BigInteger;
 import java.util.function.UnaryOperator;
@@ -85,17 +84,6 @@ public record Value(RelDataType type, Expression bits, Expression isNull, Expres
             case DOUBLE -> call(Boxes.class, "ofDouble", isNull, bits);
             case OBJECT -> choose(isNull, cast(NULL, Object.class), bits);
         };
-    }
-
-    /** What {@link Hashing#combine} takes. */
-    public Expression hashBits() {
-        Expression present = switch (layout()) {
-            case LONG -> stored();
-            case DOUBLE -> call(Hashing.class, "doubleBits", bits);
-            case WIDE -> call(Hashing.class, "wideBits", bits, overflow);
-            case OBJECT -> call(Hashing.class, "objectBits", bits);
-        };
-        return choose(isNull, longLiteral(Hashing.NULL_BITS), present);
     }
 
     /** Copies another value into this one, which {@link #variables} made. */

@@ -5,7 +5,6 @@ import dev.tufa.enforcers.PhysicalRel;
 import dev.tufa.execution.codegen.CodeSize;
 import dev.tufa.execution.codegen.KernelCache;
 import dev.tufa.execution.codegen.Step;
-import dev.tufa.execution.join.ProbeStep;
 import dev.tufa.execution.operator.Measured;
 import dev.tufa.execution.operator.Pick;
 import dev.tufa.execution.operator.Pipeline;
@@ -17,15 +16,16 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
-/** A pipeline as it is put together, bottom up: a source, and the stages that will be fused over it. */
+/** A pipeline as it is put together, bottom up: a source, and the steps that will be fused over it. */
 final class Flow {
     private final KernelCache kernels;
-    private final List<Pipeline.Stage> stages = new ArrayList<>();
+    private final List<Step> steps = new ArrayList<>();
     private Operator source;
     private List<RelDataType> sourceTypes;
+    private Pipeline.@Nullable Join join;
     private int codeSize;
 
-    /** The plan node that the stages are working towards, and that is charged for their time. */
+    /** The plan node that the steps are working towards, and that is charged for their time. */
     private PhysicalRel node;
 
     /** @param source has to yield, and count, the node's rows */
@@ -44,13 +44,13 @@ final class Flow {
 
     Flow filter(List<RexNode> conjuncts) {
         for (RexNode conjunct : conjuncts) {
-            add(Step.filter(conjunct), null, CodeSize.of(conjunct) + 1);
+            add(Step.filter(conjunct), CodeSize.of(conjunct) + 1);
         }
         return this;
     }
 
     Flow project(List<RexNode> expressions, List<RelDataType> inputTypes) {
-        if (stages.isEmpty() && expressions.stream().allMatch(Pick::canPick)) {
+        if (isBare() && expressions.stream().allMatch(Pick::canPick)) {
             source = new Pick(source, List.of(expressions));
             sourceTypes = List.copyOf(Lists.transform(expressions, RexNode::getType));
             return this;
@@ -70,11 +70,11 @@ final class Flow {
                 }
                 next++;
             }
-            add(Step.project(widened), null, size);
+            add(Step.project(widened), size);
             widened = references(Lists.transform(widened, RexNode::getType));
             restSize -= size;
         }
-        add(Step.project(rest), null, restSize);
+        add(Step.project(rest), restSize);
         return this;
     }
 
@@ -86,12 +86,15 @@ final class Flow {
         return references;
     }
 
-    Flow probe(Pipeline.Join join) {
-        add(new ProbeStep(join.spec()), join, join.spec().codeSize());
+    Flow probe(PhysicalRel joinNode, Pipeline.Join next) {
+        close();
+        node = joinNode;
+        join = next;
+        codeSize = next.spec().codeSize();
         return this;
     }
 
-    /** Says whose work the stages that follow are. */
+    /** Says whose work the steps that follow are. */
     Flow towards(PhysicalRel next) {
         node = next;
         return this;
@@ -99,31 +102,36 @@ final class Flow {
 
     /** Counts the rows so far as the output of the current node. */
     Flow counted() {
-        if (stages.isEmpty()) {
+        if (isBare()) {
             source = new Measured(source, node.getId(), true);
         } else {
-            stages.add(new Pipeline.Stage(Step.count(node.getId()), null));
+            steps.add(Step.count(node.getId()));
         }
         return this;
     }
 
     /** Ends the fused loop, and returns the operator that yields the rows so far. */
     Operator close() {
-        if (!stages.isEmpty()) {
-            Pipeline pipeline = new Pipeline(source, sourceTypes, stages, kernels);
+        if (!isBare()) {
+            Pipeline pipeline = new Pipeline(source, sourceTypes, join, steps, kernels);
             source = new Measured(pipeline, node.getId(), false);
             sourceTypes = pipeline.outputTypes();
-            stages.clear();
+            steps.clear();
+            join = null;
             codeSize = 0;
         }
         return source;
     }
 
-    private void add(Step step, Pipeline.@Nullable Join join, int size) {
+    private boolean isBare() {
+        return join == null && steps.isEmpty();
+    }
+
+    private void add(Step step, int size) {
         if (codeSize + size > CodeSize.KERNEL) {
             close();
         }
         codeSize += size;
-        stages.add(new Pipeline.Stage(step, join));
+        steps.add(step);
     }
 }

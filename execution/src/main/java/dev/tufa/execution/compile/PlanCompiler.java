@@ -208,8 +208,7 @@ public final class PlanCompiler {
             probeOffers = probeOffers.plus(key.probe(), keySlots.computeIfAbsent(key.build(), column -> Slot.fresh()));
         }
         Flow flow = flow(node.probe(), probeOffers)
-                .towards(node)
-                .probe(new Pipeline.Join(spec, build, keySlots, reusable ? Slot.fresh() : null));
+                .probe(node, new Pipeline.Join(spec, build, keySlots, reusable ? Slot.fresh() : null));
         return spec.buildRows() == JoinSpec.BuildRows.NONE ? flow : new Flow(kernels, flow.close(), node);
     }
 
@@ -221,7 +220,7 @@ public final class PlanCompiler {
                 broadcast ? new ReadShared(build, spec.buildTypes(), Slot.fresh()) : new ReadSlot(builds.slot());
         Operator body = new Flow(kernels, new ReadSlot(probes.slot()), node)
                 .withTypes(spec.probeTypes())
-                .probe(new Pipeline.Join(spec, buildRows, Map.of(), null))
+                .probe(node, new Pipeline.Join(spec, buildRows, Map.of(), null))
                 .close();
         return new PartitionWise(broadcast ? List.of(probes) : List.of(builds, probes), body, partitions);
     }

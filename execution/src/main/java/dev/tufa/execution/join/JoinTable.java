@@ -109,14 +109,14 @@ public final class JoinTable {
      * For a null-aware key, the row after {@code row} that the key equals or may equal; the first follows row 0. Rows
      * with the key come before those with a null one.
      */
-    public int nextPossible(int row, long key, boolean keyIsNull) {
+    public int nextPossible(int row, int firstEqual, boolean keyIsNull) {
         if (keyIsNull) {
             return row + 1 < rows.size ? row + 1 : 0;
         }
         if (row != 0 && isAbsent(row)) {
             return nullChain[row];
         }
-        int next = row == 0 ? index.first(key) : index.next(row, key);
+        int next = row == 0 ? firstEqual : index.next(row, 0);
         return next == 0 ? nullChain[0] : next;
     }
 

@@ -1,9 +1,8 @@
 package dev.tufa.execution.join;
 
 import dev.tufa.execution.runtime.Context;
-import dev.tufa.execution.runtime.Hashing;
 import dev.tufa.execution.runtime.Reservation;
-import dev.tufa.spi.data.Batch;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,16 +21,17 @@ public abstract class KeyIndex {
     /** For each row, the next one in its chain; null while no chain has two rows. */
     int @Nullable [] chain;
 
-    /** The first row with the key, or 0. */
-    public abstract int first(long key);
+    /** Gives each key's first row, or 0. */
+    abstract void lookUp(long[] keys, int size, int[] rows);
 
-    /** The row with the key that follows {@code row}, or 0. */
-    public int next(int row, long key) {
+    /**
+     * The row that follows {@code row} among its key's, or 0.
+     *
+     * @param bound only a {@link RangeIndex} has a use for it
+     */
+    public int next(int row, long bound) {
         return chain == null ? 0 : chain[row];
     }
-
-    /** Reads what a batch's probes will, in a loop with no branch, so that the cache misses overlap. */
-    public void prefetch(long[] probeKeys, int size) {}
 
     /** Indexes {@code keys[1..end)}, apart from the rows that are {@code absent}. */
     static KeyIndex of(long[] keys, boolean @Nullable [] absent, int end, Context context, Reservation memory) {
@@ -56,19 +56,27 @@ public abstract class KeyIndex {
             memory.grow(span / 5 + (long) end * Integer.BYTES);
             return new Ranked(keys, absent, end, min, (int) span);
         }
-        int bits = Math.min(30, Integer.SIZE - Integer.numberOfLeadingZeros(end) + 1);
-        memory.grow((long) Integer.BYTES << bits);
-        return new Hashed(keys, absent, end, bits, context);
+        return new HashedIndex(keys, absent, end, context, memory);
+    }
+
+    /** The chain, made when a key first repeats. */
+    final int[] chain(int end) {
+        int[] known = chain;
+        return known == null ? makeChain(end) : known;
+    }
+
+    private synchronized int[] makeChain(int end) {
+        if (chain == null) {
+            chain = new int[end];
+        }
+        return chain;
     }
 
     /** Puts a row in front of the chain at {@code heads[bucket]}. */
     final void link(int[] heads, int bucket, int row, int end) {
         int head = heads[bucket];
         if (head != 0) {
-            if (chain == null) {
-                chain = new int[end];
-            }
-            chain[row] = head;
+            chain(end)[row] = head;
         }
         heads[bucket] = row;
     }
@@ -82,12 +90,12 @@ public abstract class KeyIndex {
         }
 
         @Override
-        public int first(long key) {
-            return next(0, key);
+        void lookUp(long[] keys, int size, int[] rows) {
+            Arrays.fill(rows, 0, size, next(0, 0));
         }
 
         @Override
-        public int next(int row, long key) {
+        public int next(int row, long bound) {
             return row + 1 < end ? row + 1 : 0;
         }
     }
@@ -108,9 +116,11 @@ public abstract class KeyIndex {
         }
 
         @Override
-        public int first(long key) {
-            long offset = key - min;
-            return offset >= 0 && offset < heads.length ? heads[(int) offset] : 0;
+        void lookUp(long[] keys, int size, int[] rows) {
+            for (int i = 0; i < size; i++) {
+                long offset = keys[i] - min;
+                rows[i] = offset >= 0 && offset < heads.length ? heads[(int) offset] : 0;
+            }
         }
     }
 
@@ -136,7 +146,8 @@ public abstract class KeyIndex {
                 keysBefore[word] = count;
                 count += Long.bitCount(words[word]);
             }
-            heads = new int[count];
+            // A value above every key has the rank after the last.
+            heads = new int[count + 1];
             for (int row = end - 1; row > 0; row--) {
                 if (absent == null || !absent[row]) {
                     link(heads, rank(keys[row] - min), row, end);
@@ -145,89 +156,17 @@ public abstract class KeyIndex {
         }
 
         @Override
-        public int first(long key) {
-            long offset = key - min;
-            long word = offset >>> 6;
-            return word < words.length && (words[(int) word] >>> offset & 1) != 0 ? heads[rank(offset)] : 0;
+        void lookUp(long[] keys, int size, int[] rows) {
+            for (int i = 0; i < size; i++) {
+                long offset = keys[i] - min;
+                long word = offset >>> 6;
+                rows[i] = word < words.length ? heads[rank(offset)] & -(int) (words[(int) word] >>> offset & 1) : 0;
+            }
         }
 
         private int rank(long offset) {
             int word = (int) (offset >>> 6);
             return keysBefore[word] + Long.bitCount(words[word] & ((1L << offset) - 1));
-        }
-    }
-
-    /** Chained buckets, in which other keys may lie between a key's rows. */
-    private static final class Hashed extends KeyIndex {
-        private static final int CACHED_BUCKETS = 1 << 18;
-
-        private final long[] keys;
-        private final int[] heads;
-        private final int shift;
-
-        /** Keeps the reads of {@link #prefetch} from being optimised away. */
-        @SuppressWarnings("UnusedVariable")
-        private long touched;
-
-        Hashed(long[] keys, boolean @Nullable [] absent, int end, int bits, Context context) {
-            this.keys = keys;
-            heads = new int[1 << bits];
-            shift = Long.SIZE - bits;
-            int[] links = new int[end];
-            chain = links;
-            // Each thread fills buckets of its own, as the time goes into missing the cache and not into hashing.
-            context.forEachRange(heads.length, (from, to) -> {
-                int[] own = new int[Math.min(end, Batch.MAX_ROWS)];
-                for (int row = end - 1; row > 0; ) {
-                    int count = 0;
-                    for (; row > 0 && count < own.length; row--) {
-                        int bucket = bucket(keys[row]);
-                        own[count] = row;
-                        count += absent != null && absent[row] ? 0 : ~((bucket - from) | (to - 1 - bucket)) >>> 31;
-                    }
-                    for (int i = 0; i < count; i++) {
-                        int bucket = bucket(keys[own[i]]);
-                        links[own[i]] = heads[bucket];
-                        heads[bucket] = own[i];
-                    }
-                }
-            });
-        }
-
-        @Override
-        public void prefetch(long[] probeKeys, int size) {
-            if (heads.length > CACHED_BUCKETS) {
-                long sum = 0;
-                for (int row = 0; row < size; row++) {
-                    int head = heads[bucket(probeKeys[row])];
-                    sum += keys[head] + super.next(head, 0);
-                }
-                if (sum == 1) {
-                    touched = sum;
-                }
-            }
-        }
-
-        @Override
-        public int first(long key) {
-            return skipOthers(heads[bucket(key)], key);
-        }
-
-        @Override
-        public int next(int row, long key) {
-            return skipOthers(super.next(row, key), key);
-        }
-
-        private int skipOthers(int start, long key) {
-            int row = start;
-            while (row != 0 && keys[row] != key) {
-                row = super.next(row, key);
-            }
-            return row;
-        }
-
-        private int bucket(long key) {
-            return (int) (Hashing.combine(0, key) >>> shift);
         }
     }
 }

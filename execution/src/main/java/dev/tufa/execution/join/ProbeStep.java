@@ -21,8 +21,6 @@ import dev.tufa.execution.codegen.ExpressionCompiler;
 import dev.tufa.execution.codegen.KernelWriter;
 import dev.tufa.execution.codegen.Step;
 import dev.tufa.execution.codegen.Value;
-import dev.tufa.execution.runtime.Hashing;
-import dev.tufa.rules.physical.HashJoin;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.linq4j.tree.Expression;
@@ -30,7 +28,7 @@ import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.linq4j.tree.ParameterExpression;
 import org.apache.calcite.rex.RexNode;
 
-/** Looks each row up in a join's table, inside a fused loop. It takes one attachment, the table, and one source. */
+/** Visits each row's candidates in a join's table. Its attachments are the table and a {@link KeyLookup}'s first rows. */
 public record ProbeStep(JoinSpec spec) implements Step {
     @Override
     public List<Column> write(KernelWriter writer, List<Column> row) {
@@ -45,8 +43,8 @@ public record ProbeStep(JoinSpec spec) implements Step {
         private final Expression table;
         private final int source;
         private final ParameterExpression candidate;
-        private final Expression key;
-        private final Expression nextKey;
+        private final Expression firstRow;
+        private final Expression bound;
         private final Expression keyIsNull;
 
         Probe(JoinSpec spec, KernelWriter writer, List<Column> probeRow) {
@@ -57,35 +55,19 @@ public record ProbeStep(JoinSpec spec) implements Step {
             table = writer.attachment(JoinTable.class);
             source = writer.source();
             candidate = block.name(int.class);
-            Expression bits = longLiteral(0);
-            Expression anyNull = FALSE;
-            for (JoinSpec.Key pair : spec.keys()) {
-                Value value = probeRow.get(pair.probe()).read(block);
-                bits = block.keep(
-                        spec.indexesValue() ? value.stored() : call(Hashing.class, "combine", bits, value.hashBits()));
-                if (pair.nulls() != HashJoin.Nulls.MATCH_NULL) {
-                    anyNull = block.keep(or(anyNull, value.isNull()));
-                }
-            }
+            firstRow = at(writer.attachment(int[].class), writer.inputRow());
             Bounds bounds = Bounds.of(spec);
-            // A null bound finds arbitrary rows, which the condition then rejects.
-            key = bounds == null
-                    ? bits
-                    : probeRow.get(bounds.sorted().probe()).read(block).stored();
-            nextKey = bounds == null || bounds.stop() == null
-                    ? key
+            // A null bound lets arbitrary rows through, which the condition then rejects.
+            bound = bounds == null || bounds.stop() == null
+                    ? longLiteral(0)
                     : probeRow.get(bounds.stop().probe()).read(block).stored();
-            keyIsNull = anyNull;
+            keyIsNull = spec.nullAware()
+                    ? probeRow.get(spec.keys().get(0).probe()).read(block).isNull()
+                    : FALSE;
         }
 
         List<Column> write() {
             block.when(field("longChains"), () -> block.add(call(KernelWriter.FRAME, "tick")));
-            Expression batchKeys = spec.indexesValue()
-                    ? writer.wholeBatchOf(probeRow.get(spec.keys().get(0).probe()))
-                    : null;
-            if (batchKeys != null) {
-                block.beforeLoop(call(field("index"), "prefetch", batchKeys, KernelWriter.SIZE));
-            }
             return switch (spec.probeRows()) {
                 case PAIRED -> paired();
                 case PAIRED_OR_PADDED -> pairedOrPadded();
@@ -217,17 +199,15 @@ public record ProbeStep(JoinSpec spec) implements Step {
         }
 
         private void enterLoop(Expression condition, Expression next) {
-            Expression first = spec.nullAware()
-                    ? call(table, "nextPossible", ZERO, key, keyIsNull)
-                    : choose(keyIsNull, ZERO, call(field("index"), "first", key));
+            Expression first = spec.nullAware() ? call(table, "nextPossible", ZERO, firstRow, keyIsNull) : firstRow;
             block.enter(body -> Expressions.for_(
                     Expressions.declare(0, candidate, first), condition, Expressions.assign(candidate, next), body));
         }
 
         private Expression next() {
             return spec.nullAware()
-                    ? call(table, "nextPossible", candidate, key, keyIsNull)
-                    : call(field("index"), "next", candidate, nextKey);
+                    ? call(table, "nextPossible", candidate, ZERO, keyIsNull)
+                    : call(field("index"), "next", candidate, bound);
         }
 
         private Expression field(String name) {

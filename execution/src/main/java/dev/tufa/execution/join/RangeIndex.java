@@ -12,7 +12,7 @@ import java.util.List;
 
 /**
  * The build rows in the order of one bound. A probe starts at the last row that meets it and walks back, until no
- * earlier row meets the other bound. So {@link #first} takes the probe's value for the one, and {@link #next} its value
+ * earlier row meets the other bound. So {@link #lookUp} takes the probe's value for the one, and {@link #next} its value
  * for the other.
  */
 final class RangeIndex extends KeyIndex {
@@ -49,7 +49,13 @@ final class RangeIndex extends KeyIndex {
     }
 
     @Override
-    public int first(long key) {
+    void lookUp(long[] keys, int size, int[] rows) {
+        for (int i = 0; i < size; i++) {
+            rows[i] = first(keys[i]);
+        }
+    }
+
+    private int first(long key) {
         long limit = key ^ flip;
         int from = 0;
         int to = sortedValues.length;
@@ -65,8 +71,8 @@ final class RangeIndex extends KeyIndex {
     }
 
     @Override
-    public int next(int row, long key) {
-        int next = super.next(row, key);
-        return reach[next] >= (key ^ flip) ? next : 0;
+    public int next(int row, long bound) {
+        int next = super.next(row, bound);
+        return reach[next] >= (bound ^ flip) ? next : 0;
     }
 }

@@ -2,14 +2,12 @@ package dev.tufa.execution.runtime;
 
 import dev.tufa.spi.data.Layout;
 import dev.tufa.spi.data.Vector;
-import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
-/** The hash of a key, computed alike by generated code, a value at a time, and by operators, a vector at a time. */
+/** Hashes keys, so that values which SQL takes as equal hash alike. */
 public final class Hashing {
-    public static final long NULL_BITS = 0x5851F42D4C957F2DL;
+    private static final long NULL_BITS = 0x5851F42D4C957F2DL;
     private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
 
     private Hashing() {}
@@ -28,14 +26,6 @@ public final class Hashing {
 
     public static double fromDoubleBits(long ordered) {
         return Double.longBitsToDouble(ordered ^ ((ordered >> 63) >>> 1));
-    }
-
-    public static long wideBits(long unscaled, @Nullable BigInteger overflow) {
-        return overflow == null ? unscaled : overflow.hashCode();
-    }
-
-    public static long objectBits(@Nullable Object value) {
-        return Objects.hashCode(value);
     }
 
     /** Fills {@code hashes[from..to)} for the same rows of the key columns. */
@@ -62,8 +52,11 @@ public final class Hashing {
         return switch (key.layout) {
             case LONG -> key.longs[row];
             case DOUBLE -> doubleBits(key.doubles[row]);
-            case WIDE -> wideBits(key.longs[row], key.overflow == null ? null : key.overflow[row]);
-            case OBJECT -> objectBits(key.object(row));
+            case WIDE ->
+                key.overflow == null || key.overflow[row] == null
+                        ? key.longs[row]
+                        : Objects.hashCode(key.overflow[row]);
+            case OBJECT -> Objects.hashCode(key.object(row));
         };
     }
 }

@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import dev.tufa.execution.runtime.Batches;
 import dev.tufa.execution.runtime.Consumer;
 import dev.tufa.execution.runtime.Context;
+import dev.tufa.execution.runtime.Hashing;
 import dev.tufa.execution.runtime.Operator;
 import dev.tufa.execution.runtime.PerLane;
 import dev.tufa.execution.runtime.Reservation;
@@ -54,7 +55,9 @@ public record BestRows(Operator input, List<RelDataType> types, RowOrder order, 
         @Override
         public void accept(Batch batch) {
             int added = 0;
-            for (int row = 0; row < batch.size; row++) {
+            int hopeful = hopefulRows(batch);
+            for (int i = 0; i < hopeful; i++) {
+                int row = chosen[i];
                 if (!trimmed || order.compare(batch, row, rows, count - 1) < 0) {
                     chosen[added++] = row;
                 }
@@ -72,6 +75,34 @@ public record BestRows(Operator input, List<RelDataType> types, RowOrder order, 
             if (rows.size >= 2 * count + 64) {
                 trim();
             }
+        }
+
+        /** Chooses the rows that may beat the last one kept. Most lose on a first key of numbers, in a tight loop. */
+        private int hopefulRows(Batch batch) {
+            RowOrder.Key key = order.keys().get(0);
+            Vector values = batch.columns[key.column()];
+            Vector kept = rows.columns[key.column()];
+            if (!trimmed
+                    || values.layout == Layout.OBJECT
+                    || values.overflow != null
+                    || kept.overflow != null
+                    || kept.isNull(count - 1)) {
+                System.arraycopy(Batches.EVERY_ROW, 0, chosen, 0, batch.size);
+                return batch.size;
+            }
+            long flip = key.descending() ? -1 : 0;
+            long last = rank(kept, count - 1) ^ flip;
+            int hopeful = 0;
+            for (int row = 0; row < batch.size; row++) {
+                if (values.isNull(row) ? key.nullsFirst() : (rank(values, row) ^ flip) <= last) {
+                    chosen[hopeful++] = row;
+                }
+            }
+            return hopeful;
+        }
+
+        private long rank(Vector values, int row) {
+            return values.layout == Layout.DOUBLE ? Hashing.doubleBits(values.doubles[row]) : values.longs[row];
         }
 
         private void trim() {

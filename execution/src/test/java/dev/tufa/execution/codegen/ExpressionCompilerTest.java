@@ -36,10 +36,7 @@ class ExpressionCompilerTest {
             RexNode expression = i % 2 == 0 ? number(3) : condition(3);
             Operator source = new ReadSlot(new Slot<>("row"));
             Operator project = new Pipeline(
-                    source,
-                    RandomValues.TYPES,
-                    List.of(new Pipeline.Stage(Step.project(List.of(expression)), null)),
-                    Operators.KERNELS);
+                    source, RandomValues.TYPES, null, List.of(Step.project(List.of(expression))), Operators.KERNELS);
             for (List<Object> row : RandomValues.rows(RandomValues.TYPES, 12, random, 9)) {
                 Object expected = outcome(() -> Interpreter.compile(expression, Operators.CONTEXT, List.of())
                         .apply(row.toArray()));

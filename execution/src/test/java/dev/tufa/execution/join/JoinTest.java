@@ -119,10 +119,9 @@ class JoinTest {
     private static Multiset<List<Object>> join(
             JoinSpec spec, List<List<Object>> probe, List<List<Object>> build, long memoryLimit) {
         Pipeline.Join join = new Pipeline.Join(spec, Operators.source(spec.buildTypes(), build), Map.of(), null);
-        List<Pipeline.Stage> stages = List.of(new Pipeline.Stage(new ProbeStep(spec), join));
         Operator source = Operators.source(spec.probeTypes(), probe);
-        return HashMultiset.create(
-                Operators.run(new Pipeline(source, spec.probeTypes(), stages, Operators.KERNELS), memoryLimit));
+        return HashMultiset.create(Operators.run(
+                new Pipeline(source, spec.probeTypes(), join, List.of(), Operators.KERNELS), memoryLimit));
     }
 
     private void check(Kind kind, RelDataType key, HashJoin.Nulls nulls, int buildCount, int spread, long memoryLimit) {
