@@ -123,8 +123,7 @@ abstract class RaceSuite implements Callable<Integer> {
             if (peer != null) {
                 Answer expected = Answer.of(peer, sql);
                 timings.peer.add(expected.millis());
-                timings.fault =
-                        timings.fault != null ? timings.fault : new Judge(tufa, peer).check(sql, actual, expected);
+                timings.fault = timings.fault != null ? timings.fault : new Judge(peer).check(sql, actual, expected);
             }
         } catch (SQLException e) {
             timings.fault = e.getMessage();

@@ -84,7 +84,7 @@ class TpcAnswersTest {
             assertThat(
                     assertThrows(SQLException.class, () -> Answer.of(tufa, sql)).getSQLState(), is("22012"));
         } else {
-            assertThat(new Judge(tufa, duckDb).check(sql, Answer.of(tufa, sql), expected), nullValue());
+            assertThat(new Judge(duckDb).check(sql, Answer.of(tufa, sql), expected), nullValue());
         }
     }
 }

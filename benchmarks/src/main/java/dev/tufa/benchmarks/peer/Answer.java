@@ -1,5 +1,8 @@
 package dev.tufa.benchmarks.peer;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.sql.Connection;
@@ -8,8 +11,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -60,12 +65,16 @@ public record Answer(List<List<@Nullable Object>> rows, int width, double millis
         List<List<@Nullable Object>> ordered = new ArrayList<>(rows);
         IdentityHashMap<List<@Nullable Object>, String> keys = new IdentityHashMap<>();
         // Rounded values first, so that two engines' last digits do not give two orders.
-        rows.forEach(row -> keys.put(row, row.stream().map(Answer::rounded).toList() + " " + row));
+        rows.forEach(row -> keys.put(row, rounded(row) + " " + row));
         ordered.sort(Comparator.comparing(keys::get));
         return new Answer(ordered, width, millis);
     }
 
-    private static String rounded(@Nullable Object value) {
+    private static List<String> rounded(List<@Nullable Object> row) {
+        return row.stream().map(Answer::roundedValue).toList();
+    }
+
+    private static String roundedValue(@Nullable Object value) {
         // The offset keeps common values, such as halves, away from the edge where rounding splits them.
         return value instanceof BigDecimal number
                 ? number.multiply(new BigDecimal("1.0000317"))
@@ -86,8 +95,32 @@ public record Answer(List<List<@Nullable Object>> rows, int width, double millis
         return null;
     }
 
-    public boolean containsAll(Answer part) {
-        return part.rows.stream().allMatch(row -> rows.stream().anyMatch(candidate -> same(row, candidate)));
+    /**
+     * Whether these rows could be the start of an ordered answer, given that answer with its ties broken in opposite
+     * ways. A run of tied rows ends where the two have listed the same rows so far.
+     */
+    boolean fitsTies(Answer ascending, Answer descending) {
+        Map<List<String>, Integer> surplus = new HashMap<>();
+        List<List<@Nullable Object>> tied = new ArrayList<>();
+        int matched = 0;
+        for (int end = 0; end < ascending.rows.size() && matched < rows.size(); end++) {
+            tied.add(ascending.rows.get(end));
+            surplus.merge(rounded(ascending.rows.get(end)), 1, Answer::sumUnlessZero);
+            surplus.merge(rounded(descending.rows.get(end)), -1, Answer::sumUnlessZero);
+            for (; surplus.isEmpty() && matched <= end && matched < rows.size(); matched++) {
+                List<@Nullable Object> row = rows.get(matched);
+                int found = Iterables.indexOf(tied, candidate -> same(row, requireNonNull(candidate)));
+                if (found < 0) {
+                    return false;
+                }
+                tied.remove(found);
+            }
+        }
+        return matched == rows.size();
+    }
+
+    private static @Nullable Integer sumUnlessZero(int a, int b) {
+        return a + b == 0 ? null : a + b;
     }
 
     private String show(int row) {
