@@ -2,8 +2,10 @@ package dev.tufa.cost;
 
 /** Each operator's own cost, summed over all its partitions. */
 public final class CostModel {
-    /** Bytes of hash table that stay in a core's cache. */
-    private static final double CACHE_BYTES = 1 << 20;
+    /** The size of a hash table at which half of its look-ups miss the cache. */
+    private static final double CACHE_BYTES = 16 << 20;
+
+    private static final double VALUE_BYTES = 8;
 
     /** Bytes that a hash table adds to each entry. */
     private static final double ENTRY_BYTES = 16;
@@ -43,10 +45,12 @@ public final class CostModel {
         double copies = broadcast ? copies() : 1;
         double bytes = build.bytes() + build.rows() * ENTRY_BYTES;
         double miss = miss(broadcast || profile.sharedMemory() ? bytes : bytes / partitions);
-        double building = build.rows() * (rates.build() + miss) + build.bytes() * rates.copyByte();
-        double probing =
-                probeRows * rates.keyFilter() + lookUps * (rates.probe() + miss) + rows * residualCalls * rates.call();
-        return profile.cost(building * copies + probing, 0, rows, bytes * copies, 0);
+        double building = build.rows() * rates.build() + build.bytes() * rates.copyByte();
+        double probing = probeRows * rates.keyFilter() + lookUps * (rates.probe() + miss);
+        // The build side is held in columns, so each value of a match may miss the cache.
+
+        double matching = rows * (residualCalls * rates.call() + Math.max(0, build.width() / VALUE_BYTES - 1) * miss);
+        return profile.cost(building * copies + probing + matching, 0, rows, bytes * copies, 0);
     }
 
     public Cost nestedLoopJoin(Size build, boolean broadcast, double probeRows, int calls, double rows) {
@@ -121,7 +125,7 @@ public final class CostModel {
     }
 
     private double miss(double tableBytes) {
-        return tableBytes <= CACHE_BYTES ? 0 : rates.cacheMiss() * (1 - CACHE_BYTES / tableBytes);
+        return rates.cacheMiss() * tableBytes / (tableBytes + CACHE_BYTES);
     }
 
     private static double log2(double value) {

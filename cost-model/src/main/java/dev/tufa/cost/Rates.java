@@ -27,5 +27,6 @@ public record Rates(
         double cacheMiss,
         double compare,
         double copyByte) {
-    public static final Rates DEFAULT = new Rates(0.4, 0.8, 6, 0.5, 2, 2, 15, 1, 6, 4, 0.15);
+    /** Fitted by {@code benchmarks/run calibration}. */
+    public static final Rates DEFAULT = new Rates(0.15, 0.47, 10.1, 2.6, 6.3, 4.5, 14.7, 1.1, 38.6, 5.2, 0.01);
 }

@@ -35,6 +35,7 @@ final class ColumnNames {
 
     private final Map<PhysicalRel, List<String>> names = new HashMap<>();
     private final Map<PhysicalRel, String> tableAliases = new HashMap<>();
+    private final Map<PhysicalRel, String> sharedNames = new HashMap<>();
     private final Set<String> ambiguous = new HashSet<>();
     private final Map<CorrelationId, List<String>> outerColumns = new HashMap<>();
     private int madeUp;
@@ -42,9 +43,14 @@ final class ColumnNames {
     /** @param nodes all of a plan's, each after its inputs */
     ColumnNames(List<PhysicalRel> nodes) {
         Map<String, Integer> uses = new HashMap<>();
+        Map<String, Integer> definitions = new HashMap<>();
         Set<String> seen = new HashSet<>();
         Map<PhysicalRel, CorrelationId> outerInputs = new HashMap<>();
         for (PhysicalRel node : nodes) {
+            if (node instanceof SharedScan scan && !sharedNames.containsKey(scan.source())) {
+                int definition = definitions.merge(scan.name(), 1, Integer::sum);
+                sharedNames.put(scan.source(), definition == 1 ? scan.name() : scan.name() + "#" + definition);
+            }
             String table = tableName(node);
             if (table != null) {
                 int use = uses.merge(table, 1, Integer::sum);
@@ -64,11 +70,12 @@ final class ColumnNames {
     }
 
     /** The table or shared subplan that a node reads, if any. */
-    static @Nullable String tableName(PhysicalRel node) {
+    @Nullable
+    String tableName(PhysicalRel node) {
         if (node instanceof PhysicalScan scan) {
             return Util.last(scan.table().getQualifiedName());
         }
-        return node instanceof SharedScan scan ? scan.name() : null;
+        return node instanceof SharedScan scan ? sharedNames.get(scan.source()) : null;
     }
 
     /** Tells apart the scans of one table. */

@@ -70,7 +70,8 @@ public final class Explain {
 
     private String tree(boolean withRows, boolean withCosts) {
         List<PhysicalRel> nodes = plan.nodes();
-        NodeText text = new NodeText(new ColumnNames(nodes));
+        ColumnNames names = new ColumnNames(nodes);
+        NodeText text = new NodeText(names);
         Map<PhysicalRel, Cost> costs = Plan.totalCosts(nodes);
         StringBuilder out = new StringBuilder();
         Lines lines = new Lines(out, text, node -> !withRows ? "" : figures(node, withCosts ? costs.get(node) : null));
@@ -78,7 +79,7 @@ public final class Explain {
         Set<PhysicalRel> written = new HashSet<>();
         for (PhysicalRel node : nodes) {
             if (node instanceof SharedScan scan && written.add(scan.source())) {
-                out.append("Shared ").append(scan.name()).append(":\n");
+                out.append("Shared ").append(names.tableName(scan)).append(":\n");
                 lines.write(scan.source(), 1);
             }
         }

@@ -75,7 +75,7 @@ final class ExplainJson {
         json.writeStartObject();
         json.writeStringField("op", NodeText.operator(node));
         optional(json, "kind", NodeText.kind(node));
-        optional(json, "table", ColumnNames.tableName(node));
+        optional(json, "table", names.tableName(node));
         optional(json, "build", node instanceof PhysicalJoin join ? NodeText.lower(join.buildSide()) : null);
         json.writeStringField("details", text.details(node));
         json.writeNumberField("rows", node.rows());

@@ -81,7 +81,7 @@ final class NodeText {
 
     private String leaf(PhysicalRel node) {
         SqlText sql = names.over(node);
-        String table = ColumnNames.tableName(node);
+        String table = names.tableName(node);
         if (table != null) {
             String alias = names.tableAlias(node);
             RexNode filter = node instanceof PhysicalScan scan ? scan.filter() : null;

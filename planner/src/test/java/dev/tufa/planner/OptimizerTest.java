@@ -64,6 +64,7 @@ class OptimizerTest {
             strings = {
                 "select r_size, c_balance from regions left join customers on c_region = r_id",
                 "select r_size, c_balance from regions full join customers on c_region = r_id",
+                "select r_size from regions where r_size = 1 or exists (select 1 from customers where c_region = r_id)",
                 "select r_size from regions where not exists (select 1 from customers where c_region = r_id)"
             })
     void onlyThreadsCanShareABuildSideWhoseUnmatchedRowsAreKept(String sql) {

@@ -32,8 +32,6 @@ import org.jspecify.annotations.Nullable;
  * gather both. The output keeps the distribution of a side only if that side is never padded with NULLs.
  */
 final class JoinStrategies {
-    /** Broadcasting a side this many times larger than one that could be broadcast instead is not worth a try. */
-    private static final double HOPELESS_RATIO = 4;
 
     /** @param bounded whether the residual compares a column of each side with an inequality */
     record Matching(List<HashJoin.Key> keys, @Nullable RexNode residual, boolean bounded) {}
@@ -84,10 +82,10 @@ final class JoinStrategies {
         }
         boolean broadcastsRight = mayBroadcast(Side.RIGHT);
         boolean broadcastsLeft = mayBroadcast(Side.LEFT);
-        if (broadcastsRight && !(broadcastsLeft && hopeless(Side.RIGHT))) {
+        if (broadcastsRight && !(broadcastsLeft && larger(Side.RIGHT))) {
             addBroadcast(Side.RIGHT);
         }
-        if (broadcastsLeft && !(broadcastsRight && hopeless(Side.LEFT))) {
+        if (broadcastsLeft && !(broadcastsRight && larger(Side.LEFT))) {
             addBroadcast(Side.LEFT);
         }
         boolean broadcasts = broadcastsLeft || broadcastsRight;
@@ -116,7 +114,13 @@ final class JoinStrategies {
     }
 
     private boolean mayBuild(Side side) {
-        return side == Side.RIGHT || (type != JoinRelType.LEFT_MARK && !nullAware());
+        // A row of the build side can note that it matched, but not that it may have.
+        boolean threeValued = type == JoinRelType.LEFT_MARK
+                && residual != null
+                && Util.last(group.estimate().rowType().getFieldList())
+                        .getType()
+                        .isNullable();
+        return side == Side.RIGHT || !(threeValued || nullAware());
     }
 
     /** Whether a side's rows are output according to whether they matched anywhere, which one partition cannot tell. */
@@ -130,12 +134,16 @@ final class JoinStrategies {
         return mayBuild(side) && (target.pooled() || !tracksMatches(side)) && (fits || !partitionable());
     }
 
-    private boolean hopeless(Side side) {
+    /**
+     * A side with more rows and more bytes is not built, whatever cache misses the other is charged: real keys are often
+     * clustered, and the smaller side's keys also thin out the joins below the larger.
+     */
+    private boolean larger(Side side) {
         Input input = input(side);
         Input other = input(side.other());
         return memo.target().costNoiseSeed() == 0
                 && input.rows() > other.rows()
-                && input.size().bytes() > HOPELESS_RATIO * other.size().bytes();
+                && input.size().bytes() > other.size().bytes();
     }
 
     private Group addGathered(List<Side> sides) {
@@ -236,7 +244,10 @@ final class JoinStrategies {
     }
 
     private Side cheaperBuildSide() {
-        return mayBuild(Side.LEFT) && cost(Side.LEFT, false).isLt(cost(Side.RIGHT, false)) ? Side.LEFT : Side.RIGHT;
+        if (!mayBuild(Side.LEFT) || larger(Side.LEFT)) {
+            return Side.RIGHT;
+        }
+        return larger(Side.RIGHT) || cost(Side.LEFT, false).isLt(cost(Side.RIGHT, false)) ? Side.LEFT : Side.RIGHT;
     }
 
     private Cost cost(Side build, boolean broadcast) {
@@ -249,7 +260,11 @@ final class JoinStrategies {
         if (keys.isEmpty()) {
             return memo.costs().nestedLoopJoin(built, broadcast, probeRows, calls, group.rows());
         }
-        double lookUps = HashCosts.probes(type, build == Side.LEFT, probeRows, built.rows(), group.rows());
+        // A mark join keeps every left row, as an anti join might.
+        JoinRelType filtersLike = type == JoinRelType.LEFT_MARK ? JoinRelType.ANTI : type;
+        double passing = HashCosts.probes(filtersLike, build == Side.LEFT, probeRows, built.rows(), group.rows());
+        // Each further row with the same key is as far away as the first.
+        double lookUps = filtersLike.projectsRight() ? Math.max(passing, group.rows()) : passing;
         return memo.costs().hashJoin(built, broadcast, probeRows, lookUps, calls, group.rows());
     }
 

@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A join that holds one input in memory, the build side, and streams the other past it. Whichever side builds, the
- * output is the left columns, then the right ones (none for SEMI and ANTI, only the mark for LEFT_MARK). LEFT_MARK
- * always builds on the right.
+ * output is the left columns, then the right ones (none for SEMI and ANTI, only the mark for LEFT_MARK). A mark that
+ * may be NULL because of a key or the residual is built on the right.
  *
  * <p>Either the build side is broadcast, or both inputs are single, or both are hashed on paired keys.
  */
