@@ -1,6 +1,7 @@
 package dev.tufa.conformance;
 
 import static org.hamcrest.MatcherAssert.assertThat;
+import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.is;
 import static org.hamcrest.Matchers.nullValue;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -76,15 +77,16 @@ class TpcAnswersTest {
     }
 
     private static void compare(String sql, Connection tufa, Connection duckDb) throws SQLException {
-        Answer expected = Answer.of(duckDb, sql);
-        // With little data a divisor can be zero. DuckDB divides decimals as doubles, where PostgreSQL and Tufa fail.
-        if (expected.rows().stream()
-                .flatMap(List::stream)
-                .anyMatch(value -> "NaN".equals(value) || "Infinity".equals(value))) {
+        Answer expected;
+        try {
+            expected = Answer.of(duckDb, sql);
+        } catch (SQLException e) {
+            // With little data a divisor can be zero, and then both must fail.
+            assertThat(e.getMessage(), containsString("Division by zero"));
             assertThat(
                     assertThrows(SQLException.class, () -> Answer.of(tufa, sql)).getSQLState(), is("22012"));
-        } else {
-            assertThat(new Judge(duckDb).check(sql, Answer.of(tufa, sql), expected), nullValue());
+            return;
         }
+        assertThat(new Judge(duckDb).check(sql, Answer.of(tufa, sql), expected), nullValue());
     }
 }
