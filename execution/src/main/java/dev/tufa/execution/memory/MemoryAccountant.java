@@ -81,6 +81,19 @@ public final class MemoryAccountant implements AutoCloseable {
     public void reserveWhileReachable(Object owner, long bytes, String purpose) {
         releaseUnreachable();
         reserve(bytes, purpose);
+        releaseWith(owner, bytes);
+    }
+
+    /** Likewise for an aid to speed, which may take only the first half of the account and so never starves a query. */
+    public boolean tryReserveSpareWhileReachable(Object owner, long bytes) {
+        boolean granted = used() + bytes <= limit / 2 && tryReserve(bytes);
+        if (granted) {
+            releaseWith(owner, bytes);
+        }
+        return granted;
+    }
+
+    private void releaseWith(Object owner, long bytes) {
         bytesByOwner.put(new PhantomReference<>(owner, unreachableOwners), bytes);
     }
 

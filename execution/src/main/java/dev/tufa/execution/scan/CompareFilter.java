@@ -48,10 +48,17 @@ final class CompareFilter implements SegmentFilter {
         if (!canSubtract(left) || !canSubtract(right)) {
             return Kernel.testing(row -> verdict(Long.compare(left.get(row), right.get(row))) != 0);
         }
-        return (rows, from, to, out, at) -> {
-            left.read(rows, from, to - from, lefts);
-            right.read(rows, from, to - from, rights);
+        Kernel plain = (rows, from, to, out, at) -> {
+            left.read(rows, from, to - from, lefts, 0);
+            right.read(rows, from, to - from, rights, 0);
             return selectDecoded(rows, from, to - from, out, at);
+        };
+        return switch (compare.comparison()) {
+            case GREATER_THAN -> Lanes.exceeding(plain, left, right, 1);
+            case GREATER_THAN_OR_EQUAL -> Lanes.exceeding(plain, left, right, 0);
+            case LESS_THAN -> Lanes.exceeding(plain, right, left, 1);
+            case LESS_THAN_OR_EQUAL -> Lanes.exceeding(plain, right, left, 0);
+            default -> plain;
         };
     }
 

@@ -12,6 +12,9 @@ final class FilterChain {
 
     private static final int ROWS_TO_JUDGE = 512;
 
+    /** The work of listing a row that has passed, where a range test is 1. */
+    private static final double LISTING_COST = 0.8;
+
     private final Step[] steps;
 
     /** The first {@code active} steps have work to do in the current segment. */
@@ -54,12 +57,33 @@ final class FilterChain {
         return end;
     }
 
+    /** Sorts the steps by their merit, and then moves to the front the one that gains most from going first. */
     private void sort() {
         for (int i = 1; i < active; i++) {
             for (int j = i; j > 0 && steps[j].costPerRowRemoved() < steps[j - 1].costPerRowRemoved(); j--) {
                 swap(j, j - 1);
             }
         }
+        int best = 0;
+        for (int i = 1; i < active; i++) {
+            best = costStartingWith(i) < costStartingWith(best) ? i : best;
+        }
+        for (int i = best; i > 0; i--) {
+            swap(i, i - 1);
+        }
+    }
+
+    private double costStartingWith(int first) {
+        double rangeCost = steps[first].kernel.rangeCost();
+        double share = steps[first].passRate();
+        double cost = Double.isNaN(rangeCost) ? steps[first].cost : rangeCost + share * LISTING_COST;
+        for (int i = 0; i < active; i++) {
+            if (i != first) {
+                cost += share * steps[i].cost;
+                share *= steps[i].passRate();
+            }
+        }
+        return cost;
     }
 
     /** A dropped filter is tried again in the next segment, whose values may be quite different. */

@@ -1,5 +1,6 @@
 package dev.tufa.execution.scan;
 
+import dev.tufa.execution.segment.Segment;
 import java.util.function.IntPredicate;
 
 /** A filter made ready for one segment. */
@@ -32,12 +33,33 @@ interface Kernel {
         };
     }
 
+    /**
+     * The work for each row when this kernel goes first, and so is given a range of {@link Segment#ALL_ROWS}. A range test on
+     * a row by itself is 1. NaN if going first makes no difference.
+     */
+    default double rangeCost() {
+        return Double.NaN;
+    }
+
+    /** This kernel, with a faster one that takes over for ranges of {@link Segment#ALL_ROWS}. */
+    default Kernel withRangeKernel(double cost, Kernel onRanges) {
+        return new WithRangeKernel(this, onRanges, cost);
+    }
+
+    record WithRangeKernel(Kernel general, Kernel onRanges, double rangeCost) implements Kernel {
+        @Override
+        public int select(int[] rows, int from, int to, int[] out, int at) {
+            return (rows == Segment.ALL_ROWS ? onRanges : general).select(rows, from, to, out, at);
+        }
+    }
+
     default Kernel and(Kernel next) {
         if (this == ALL || next == NONE) {
             return next;
         } else if (this == NONE || next == ALL) {
             return this;
         }
-        return (rows, from, to, out, at) -> next.select(out, at, select(rows, from, to, out, at), out, at);
+        Kernel both = (rows, from, to, out, at) -> next.select(out, at, select(rows, from, to, out, at), out, at);
+        return both.withRangeKernel(rangeCost(), both);
     }
 }

@@ -3,16 +3,12 @@ package dev.tufa.execution.scan;
 import static dev.tufa.execution.segment.Segment.ALL_ROWS;
 
 import dev.tufa.execution.segment.PackedLongs;
-import dev.tufa.spi.table.KeyFilter;
 
 /**
  * The hot loops over packed numbers. Each writes every row number and advances by 0 or 1, so that no branch depends on
  * the data. A loop has a method to itself, as HotSpot must specialise it for each width.
  */
 final class LongKernels {
-    /** Values outside a key filter's range cost a mispredicted branch, so more than this share are removed first. */
-    private static final double OUTLIER_SHARE = 0.03;
-
     private LongKernels() {}
 
     /** Passes the values from {@code low} to {@code high}, or when negated all others. */
@@ -27,9 +23,10 @@ final class LongKernels {
         long first = Math.max(low, values.min()) - values.min();
         long last = Math.min(high, values.max()) - values.min();
         int flip = negated ? 0 : 1;
-        return (rows, from, to, out, at) -> rows == ALL_ROWS
+        Kernel plain = (rows, from, to, out, at) -> rows == ALL_ROWS
                 ? betweenInRange(values, first, last, flip, from, to, out, at)
                 : betweenAmong(values, first, last, flip, rows, from, to, out, at);
+        return Lanes.between(plain, values, first, last, negated);
     }
 
     private static int betweenInRange(
@@ -76,50 +73,6 @@ final class LongKernels {
             int row = rows[i];
             out[end] = row;
             end += verdicts[(int) values.get(row)];
-        }
-        return end;
-    }
-
-    /** Passes the values that may be keys. */
-    static Kernel keys(PackedLongs values, KeyFilter keys) {
-        Kernel inRange = between(values, keys.min(), keys.max(), false);
-        if (inRange == Kernel.NONE) {
-            return inRange;
-        }
-        double overlap = (double) Math.min(keys.max(), values.max()) - Math.max(keys.min(), values.min());
-        boolean manyOutliers = overlap < ((double) values.max() - values.min()) * (1 - OUTLIER_SHARE);
-        Kernel probe = keys.exact()
-                ? (rows, from, to, out, at) -> rows == ALL_ROWS
-                        ? bitmapInRange(values, keys, from, to, out, at)
-                        : bitmapAmong(values, keys, rows, from, to, out, at)
-                : (rows, from, to, out, at) -> bloomAmong(values, keys, rows, from, to, out, at);
-        return manyOutliers ? inRange.and(probe) : probe;
-    }
-
-    private static int bitmapInRange(PackedLongs values, KeyFilter keys, int from, int to, int[] out, int end) {
-        for (int row = from; row < to; row++) {
-            out[end] = row;
-            end += keys.bitmapBit(values.get(row));
-        }
-        return end;
-    }
-
-    private static int bitmapAmong(
-            PackedLongs values, KeyFilter keys, int[] rows, int from, int to, int[] out, int end) {
-        for (int i = from; i < to; i++) {
-            int row = rows[i];
-            out[end] = row;
-            end += keys.bitmapBit(values.get(row));
-        }
-        return end;
-    }
-
-    private static int bloomAmong(
-            PackedLongs values, KeyFilter keys, int[] rows, int from, int to, int[] out, int end) {
-        for (int i = from; i < to; i++) {
-            int row = rows[i];
-            out[end] = row;
-            end += keys.bloomBit(values.get(row));
         }
         return end;
     }

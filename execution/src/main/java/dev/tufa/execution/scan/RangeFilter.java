@@ -4,6 +4,7 @@ import com.google.common.collect.BoundType;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import dev.tufa.execution.segment.Column;
+import dev.tufa.execution.segment.LongColumn;
 import dev.tufa.execution.segment.PackedLongs;
 import dev.tufa.spi.table.KeyFilter;
 import java.util.Arrays;
@@ -66,7 +67,9 @@ final class RangeFilter {
         }
         Kernel search = Kernel.testing(row -> contains(values.get(row)));
         KeyFilter keys = members();
-        return keys == null ? search : LongKernels.keys(values, keys).and(keys.exact() ? Kernel.ALL : search);
+        return keys == null
+                ? search
+                : new KeyKernels(keys).bind((LongColumn) column).and(keys.exact() ? Kernel.ALL : search);
     }
 
     /** The index of the first range that does not end below the value. */

@@ -28,7 +28,8 @@ interface SegmentFilter {
         } else if (filter instanceof ColumnFilter.Between between) {
             return onValues(column, new DoubleFilter(between.low(), between.high())::bind);
         } else if (filter instanceof ColumnFilter.JoinKeys join) {
-            return onValues(column, values -> LongKernels.keys(longs(values), join.keys()));
+            KeyKernels keys = new KeyKernels(join.keys());
+            return onValues(column, values -> keys.bind((LongColumn) values));
         } else if (filter instanceof ColumnFilter.Compare compare) {
             return new CompareFilter(compare);
         }

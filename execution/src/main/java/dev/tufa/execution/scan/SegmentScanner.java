@@ -2,6 +2,7 @@ package dev.tufa.execution.scan;
 
 import dev.tufa.execution.segment.DecodeTarget;
 import dev.tufa.execution.segment.Segment;
+import dev.tufa.execution.segment.Selection;
 import dev.tufa.spi.data.Batch;
 import dev.tufa.spi.data.Layout;
 import dev.tufa.spi.data.Vector;
@@ -22,6 +23,7 @@ public final class SegmentScanner implements Scanner {
     private final DecodeTarget[] targets;
     private final Batch batch;
     private final FilterChain filters;
+    private final Selection selection = new Selection();
 
     /** The rows {@code passed[passedFrom..passedTo)} have passed the filters and are yet to be returned. */
     private final int[] passed;
@@ -97,8 +99,9 @@ public final class SegmentScanner implements Scanner {
         if (count == 0) {
             return null;
         }
+        selection.set(rows, from, count);
         for (int i = 0; i < columns.length; i++) {
-            source.column(columns[i]).read(rows, from, count, targets[i]);
+            source.column(columns[i]).read(selection, targets[i]);
         }
         batch.size = count;
         return batch;

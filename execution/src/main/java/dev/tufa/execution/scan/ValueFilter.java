@@ -50,14 +50,21 @@ final class ValueFilter {
         int first = (int) column.codes().min();
         int last = (int) column.codes().max();
         judgeUpTo(last, column.entries());
-        int other = first;
-        while (other <= last && verdicts[other] == verdicts[first]) {
-            other++;
-        }
-        if (other > last) {
-            return verdicts[first] == 0 ? Kernel.NONE : Kernel.ALL;
+        int change = nextChange(first, last);
+        int changeBack = nextChange(change, last);
+        if (nextChange(changeBack, last) > last) {
+            return LongKernels.between(column.codes(), change, changeBack - 1, verdicts[first] != 0);
         }
         return LongKernels.lookUp(column.codes(), verdicts);
+    }
+
+    /** The first code after one whose verdict differs from its, or {@code last + 1}. */
+    private int nextChange(int code, int last) {
+        int next = code;
+        while (next <= last && verdicts[next] == verdicts[code]) {
+            next++;
+        }
+        return next;
     }
 
     private void judgeUpTo(int last, String[] entries) {

@@ -27,7 +27,9 @@ public abstract sealed class Column permits LongColumn, DoubleColumn, Dictionary
     /** Encodes the first rows of a vector of text, through the table column's dictionary if that takes them. */
     public static Column ofText(Vector values, int rows, Dictionary dictionary) {
         long[] codes = dictionary.encode(values, rows);
-        return codes == null ? new Utf8Column(values, rows) : new DictionaryColumn(values, rows, codes, dictionary);
+        return codes == null
+                ? new Utf8Column(values, rows, dictionary.memory())
+                : new DictionaryColumn(values, rows, codes, dictionary);
     }
 
     public final NullBits nulls() {
@@ -39,15 +41,21 @@ public abstract sealed class Column permits LongColumn, DoubleColumn, Dictionary
         return nulls.isNull(row) ? null : value(row);
     }
 
-    /** Decodes the rows {@code rows[from..from+count)} into the start of the target's vector. */
-    public final void read(int[] rows, int from, int count, DecodeTarget target) {
+    /** Decodes the selected rows into the start of the target's vector. */
+    public final void read(Selection rows, DecodeTarget target) {
         Vector vector = target.vector();
         vector.reset();
-        readValues(rows, from, count, target);
-        if (nulls.any()) {
-            boolean[] flags = target.nullFlags();
-            vector.nulls = nulls.read(rows, from, count, flags) ? flags : null;
+        boolean[] flags = nulls.any() ? target.nullFlags(rows.count) : null;
+        boolean anyNull = false;
+        for (int run = 0, at = 0; at < rows.count; run++) {
+            int[] numbers = rows.runs > 0 ? Segment.ALL_ROWS : rows.rows;
+            int from = rows.runs > 0 ? rows.row(at) : rows.from;
+            int count = (rows.runs > 0 ? rows.runEnds[run] : rows.count) - at;
+            readValues(numbers, from, count, target, at);
+            anyNull |= flags != null && nulls.mark(numbers, from, count, flags, at);
+            at += count;
         }
+        vector.nulls = anyNull ? flags : null;
     }
 
     final long bytes() {
@@ -56,7 +64,8 @@ public abstract sealed class Column permits LongColumn, DoubleColumn, Dictionary
 
     abstract @Nullable Object value(int row);
 
-    abstract void readValues(int[] rows, int from, int count, DecodeTarget target);
+    /** Decodes the rows {@code rows[from..from+count)} into the target, from {@code at} on. */
+    abstract void readValues(int[] rows, int from, int count, DecodeTarget target, int at);
 
     abstract long valueBytes();
 }

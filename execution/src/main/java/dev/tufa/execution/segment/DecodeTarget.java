@@ -2,6 +2,7 @@ package dev.tufa.execution.segment;
 
 import dev.tufa.spi.data.Layout;
 import dev.tufa.spi.data.Vector;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A vector that is refilled from segment after segment, with the arrays that only some encodings need. */
@@ -38,10 +39,12 @@ public final class DecodeTarget {
         return codes;
     }
 
-    boolean[] nullFlags() {
+    /** An array of flags, the first of which are cleared. */
+    boolean[] nullFlags(int rows) {
         if (nullFlags == null) {
             nullFlags = new boolean[vector.capacity()];
         }
+        Arrays.fill(nullFlags, 0, rows, false);
         return nullFlags;
     }
 }

@@ -33,6 +33,10 @@ public final class Dictionary {
         this.memory = memory;
     }
 
+    MemoryAccountant memory() {
+        return memory;
+    }
+
     /** The text of each code: the same array until the dictionary grows, and never an empty one. */
     String[] entries() {
         String[] entries = published;

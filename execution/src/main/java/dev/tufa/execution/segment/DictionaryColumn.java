@@ -28,8 +28,8 @@ public final class DictionaryColumn extends Column {
     }
 
     @Override
-    void readValues(int[] rows, int from, int count, DecodeTarget target) {
-        codes.read(rows, from, count, target.codesInto(entries()));
+    void readValues(int[] rows, int from, int count, DecodeTarget target, int at) {
+        codes.read(rows, from, count, target.codesInto(entries()), at);
     }
 
     @Override

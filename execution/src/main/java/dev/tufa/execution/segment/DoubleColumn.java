@@ -42,14 +42,14 @@ public final class DoubleColumn extends Column {
     }
 
     @Override
-    void readValues(int[] rows, int from, int count, DecodeTarget target) {
+    void readValues(int[] rows, int from, int count, DecodeTarget target, int at) {
         double[] out = target.vector().doubles;
         if (rows == Segment.ALL_ROWS) {
-            System.arraycopy(values, from, out, 0, count);
+            System.arraycopy(values, from, out, at, count);
             return;
         }
         for (int i = 0; i < count; i++) {
-            out[i] = values[rows[from + i]];
+            out[at + i] = values[rows[from + i]];
         }
     }
 

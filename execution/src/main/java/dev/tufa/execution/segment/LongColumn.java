@@ -5,10 +5,12 @@ import dev.tufa.spi.data.Vector;
 /** LONG values, or WIDE ones that all fit a long. */
 public final class LongColumn extends Column {
     private final PackedLongs values;
+    private final int rows;
     private final boolean ascending;
 
     LongColumn(Vector source, int rows) {
         super(NullBits.of(source, rows));
+        this.rows = rows;
         values = new PackedLongs(source.longs, rows, nulls());
         ascending = !nulls().any() && ascends(source.longs, rows);
     }
@@ -20,6 +22,10 @@ public final class LongColumn extends Column {
             }
         }
         return true;
+    }
+
+    public int rows() {
+        return rows;
     }
 
     public PackedLongs values() {
@@ -37,8 +43,8 @@ public final class LongColumn extends Column {
     }
 
     @Override
-    void readValues(int[] rows, int from, int count, DecodeTarget target) {
-        values.read(rows, from, count, target.vector().longs);
+    void readValues(int[] rows, int from, int count, DecodeTarget target, int at) {
+        values.read(rows, from, count, target.vector().longs, at);
     }
 
     @Override

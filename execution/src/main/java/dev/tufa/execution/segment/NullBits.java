@@ -1,7 +1,6 @@
 package dev.tufa.execution.segment;
 
 import dev.tufa.spi.data.Vector;
-import java.util.Arrays;
 
 /** Which rows of a column are null. */
 public final class NullBits {
@@ -54,19 +53,18 @@ public final class NullBits {
         return (long) words.length * Long.BYTES;
     }
 
-    /** Writes a flag for each of the rows, and returns whether any is null. */
-    boolean read(int[] rows, int from, int size, boolean[] out) {
-        Arrays.fill(out, 0, size, false);
-        return rows == Segment.ALL_ROWS ? markRange(from, from + size, out) : markEach(rows, from, size, out);
+    /** Sets the flags, from {@code at} on, of the rows {@code rows[from..from+size)} that are null, if there are any. */
+    boolean mark(int[] rows, int from, int size, boolean[] out, int at) {
+        return rows == Segment.ALL_ROWS ? markRange(from, from + size, out, at) : markEach(rows, from, size, out, at);
     }
 
-    private boolean markRange(int from, int to, boolean[] out) {
+    private boolean markRange(int from, int to, boolean[] out, int at) {
         boolean found = false;
         for (int word = from >>> 6; word << 6 < to; word++) {
             for (long bits = words[word]; bits != 0; bits &= bits - 1) {
                 int row = (word << 6) + Long.numberOfTrailingZeros(bits);
                 if (row >= from && row < to) {
-                    out[row - from] = true;
+                    out[at + row - from] = true;
                     found = true;
                 }
             }
@@ -74,11 +72,11 @@ public final class NullBits {
         return found;
     }
 
-    private boolean markEach(int[] rows, int from, int size, boolean[] out) {
+    private boolean markEach(int[] rows, int from, int size, boolean[] out, int at) {
         boolean found = false;
         for (int i = 0; i < size; i++) {
             if (bit(rows[from + i]) != 0) {
-                out[i] = true;
+                out[at + i] = true;
                 found = true;
             }
         }

@@ -47,17 +47,17 @@ public final class ObjectColumn extends Column {
     }
 
     @Override
-    void readValues(int[] rows, int from, int count, DecodeTarget target) {
+    void readValues(int[] rows, int from, int count, DecodeTarget target, int at) {
         Vector vector = target.vector();
         if (vector.layout == Layout.WIDE) {
             for (int i = 0; i < count; i++) {
-                vector.set(i, values[rows[from + i]]);
+                vector.set(at + i, values[rows[from + i]]);
             }
             return;
         }
         @Nullable Object[] out = target.plainObjects();
         for (int i = 0; i < count; i++) {
-            out[i] = values[rows[from + i]];
+            out[at + i] = values[rows[from + i]];
         }
     }
 

@@ -1,23 +1,30 @@
 package dev.tufa.execution.segment;
 
-import org.jspecify.annotations.Nullable;
+import static java.lang.invoke.MethodHandles.byteArrayViewVarHandle;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import java.lang.invoke.VarHandle;
 
 /**
- * Whole numbers held as unsigned offsets from their minimum, in the narrowest array that fits.
+ * Whole numbers held as unsigned offsets from their minimum, each in a lane of 1, 2, 4 or 8 bytes. Kernels can read
+ * several lanes at once as a word.
  *
  * <p>A loop over {@link #offset} is written once for all widths: the tests in it do not change within the loop, so
  * HotSpot makes a copy of the loop for each width. It does so only for loops that call nothing which is not inlined.
  */
 public final class PackedLongs {
+    /** The lanes are padded to a whole number of blocks of this many rows, one bit for each in a word. */
+    public static final int BLOCK_ROWS = Long.SIZE;
+
+    private static final VarHandle CHARS = byteArrayViewVarHandle(char[].class, LITTLE_ENDIAN);
+    private static final VarHandle INTS = byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
+    private static final VarHandle LONGS = byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
     private static final byte[] ZEROS = new byte[Segment.MAX_ROWS];
-    private static final long[] NO_LONGS = {};
 
     private final long min;
     private final long max;
-    private final byte @Nullable [] bytes;
-    private final char @Nullable [] chars;
-    private final int @Nullable [] ints;
-    private final long[] longs;
+    private final int width;
+    private final byte[] lanes;
 
     /** Packs {@code values[0..count)}. A null row is held as the minimum. */
     PackedLongs(long[] values, int count, NullBits nulls) {
@@ -32,10 +39,9 @@ public final class PackedLongs {
         min = nulls.all() ? 0 : least;
         max = nulls.all() ? 0 : greatest;
         int bits = Long.SIZE - Long.numberOfLeadingZeros(max - min);
-        bytes = bits == 0 ? ZEROS : bits <= 8 ? new byte[count] : null;
-        chars = bits > 8 && bits <= 16 ? new char[count] : null;
-        ints = bits > 16 && bits <= 32 ? new int[count] : null;
-        longs = bits > 32 ? new long[count] : NO_LONGS;
+        width = bits <= 8 ? 1 : bits <= 16 ? 2 : bits <= 32 ? 4 : 8;
+        int blocks = (count + BLOCK_ROWS - 1) / BLOCK_ROWS;
+        lanes = bits == 0 ? ZEROS : new byte[blocks * BLOCK_ROWS * width];
         if (bits > 0) {
             fill(values, count, nulls);
         }
@@ -44,14 +50,14 @@ public final class PackedLongs {
     private void fill(long[] values, int count, NullBits nulls) {
         for (int i = 0; i < count; i++) {
             long offset = nulls.isNull(i) ? 0 : values[i] - min;
-            if (bytes != null) {
-                bytes[i] = (byte) offset;
-            } else if (chars != null) {
-                chars[i] = (char) offset;
-            } else if (ints != null) {
-                ints[i] = (int) offset;
+            if (width == 1) {
+                lanes[i] = (byte) offset;
+            } else if (width == 2) {
+                CHARS.set(lanes, i << 1, (char) offset);
+            } else if (width == 4) {
+                INTS.set(lanes, i << 2, (int) offset);
             } else {
-                longs[i] = offset;
+                LONGS.set(lanes, i << 3, offset);
             }
         }
     }
@@ -64,71 +70,80 @@ public final class PackedLongs {
         return max;
     }
 
+    /** The bytes in a lane. */
+    public int width() {
+        return width;
+    }
+
     /** Whether the difference between any two values fits a long. */
     public boolean differencesFit() {
         return max - min >= 0;
     }
 
     public long offset(int row) {
-        if (bytes != null) {
-            return bytes[row] & 0xFF;
-        } else if (chars != null) {
-            return chars[row];
+        if (width == 1) {
+            return lanes[row] & 0xFF;
+        } else if (width == 2) {
+            return (char) CHARS.get(lanes, row << 1);
         }
-        return ints != null ? ints[row] & 0xFFFF_FFFFL : longs[row];
+        return wideOffset(row);
+    }
+
+    private long wideOffset(int row) {
+        return width == 4 ? (int) INTS.get(lanes, row << 2) & 0xFFFF_FFFFL : word(row << 3);
+    }
+
+    /** The eight bytes from a byte's position on, with the earliest row in the lowest lane. */
+    public long word(int position) {
+        return (long) LONGS.get(lanes, position);
     }
 
     public long get(int row) {
         return min + offset(row);
     }
 
-    /** Decodes the rows {@code rows[from..from+count)} into the start of {@code out}. */
-    public void read(int[] rows, int from, int count, long[] out) {
+    /** Decodes the rows {@code rows[from..from+count)} into {@code out}, from {@code at} on. */
+    public void read(int[] rows, int from, int count, long[] out, int at) {
         if (rows == Segment.ALL_ROWS) {
-            readRange(from, count, out);
+            readRange(from, count, out, at);
         } else {
-            gather(rows, from, count, out);
+            gather(rows, from, count, out, at);
         }
     }
 
-    void read(int[] rows, int from, int count, int[] out) {
+    void read(int[] rows, int from, int count, int[] out, int at) {
         if (rows == Segment.ALL_ROWS) {
-            readRange(from, count, out);
+            readRange(from, count, out, at);
         } else {
-            gather(rows, from, count, out);
+            gather(rows, from, count, out, at);
         }
     }
 
-    private void readRange(int from, int count, long[] out) {
+    private void readRange(int from, int count, long[] out, int at) {
         for (int i = 0; i < count; i++) {
-            out[i] = get(from + i);
+            out[at + i] = get(from + i);
         }
     }
 
-    private void gather(int[] rows, int from, int count, long[] out) {
+    private void gather(int[] rows, int from, int count, long[] out, int at) {
         for (int i = 0; i < count; i++) {
-            out[i] = get(rows[from + i]);
+            out[at + i] = get(rows[from + i]);
         }
     }
 
-    private void readRange(int from, int count, int[] out) {
+    private void readRange(int from, int count, int[] out, int at) {
         for (int i = 0; i < count; i++) {
-            out[i] = (int) get(from + i);
+            out[at + i] = (int) get(from + i);
         }
     }
 
-    private void gather(int[] rows, int from, int count, int[] out) {
+    private void gather(int[] rows, int from, int count, int[] out, int at) {
         for (int i = 0; i < count; i++) {
-            out[i] = (int) get(rows[from + i]);
+            out[at + i] = (int) get(rows[from + i]);
         }
     }
 
     long bytes() {
-        if (bytes != null) {
-            return bytes == ZEROS ? 0 : bytes.length;
-        } else if (chars != null) {
-            return (long) chars.length * Character.BYTES;
-        }
-        return ints != null ? (long) ints.length * Integer.BYTES : (long) longs.length * Long.BYTES;
+        return lanes == ZEROS ? 0 : lanes.length;
     }
 }

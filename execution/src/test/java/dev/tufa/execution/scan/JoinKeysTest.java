@@ -16,6 +16,9 @@ import dev.tufa.spi.table.ColumnFilter;
 import dev.tufa.spi.table.KeyFilter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -55,6 +58,31 @@ class JoinKeysTest {
                         .toList(),
                 hasSize(6000));
         assertThat(passed.size(), is(lessThan(6000 + ROWS / 50)));
+    }
+
+    @Test
+    void agreesWithASetWhateverTheWidthOrderAndDensity() {
+        Random random = new Random(5);
+        for (long span : List.of(100L, 30_000L, 3_000_000L, 1L << 32, 1L << 40)) {
+            long[] values = random.longs(5000, -span / 2, span / 2).toArray();
+            long[] sorted = LongStream.of(values).sorted().toArray();
+            MemoryTable table = Tables.insert(
+                    Tables.empty(List.of(), Types.BIGINT, Types.BIGINT),
+                    Tables.rows(values.length, i -> row(values[i], sorted[i])));
+            for (int count : List.of(1, 3, 100, 2000)) {
+                Set<Long> wanted = random.ints(count, 2000, 2000 + 2 * count / 3 + 1)
+                        .mapToObj(i -> sorted[i] + (random.nextInt(4) == 0 ? 1 : 0))
+                        .collect(Collectors.toSet());
+                KeyFilter keys = keys(wanted.stream().mapToLong(Long::longValue));
+                for (int column : List.of(0, 1)) {
+                    List<List<Object>> expected = read(table, List.of());
+                    expected.removeIf(row -> !wanted.contains((Long) row.get(column)));
+                    List<List<Object>> passed = read(table, on(column, keys, true));
+                    passed.removeIf(row -> !keys.exact() && !wanted.contains((Long) row.get(column)));
+                    assertThat(passed, is(expected));
+                }
+            }
+        }
     }
 
     @Test

@@ -69,14 +69,26 @@ public final class KeyFilter {
     }
 
     public boolean mayContain(long key) {
-        return key >= min && key <= max && (exact ? bitmapBit(key) : bloomBit(key)) != 0;
+        return key >= min
+                && key <= max
+                && (exact ? (words[(int) ((key - min) >>> 6)] >>> (key - min)) & 1 : bloomBit(key)) != 0;
     }
 
-    /** For kernels on an exact filter: 1 if a value is a key, else 0. */
-    public int bitmapBit(long key) {
-        long offset = key - min;
-        long word = offset >>> 6;
-        return word < words.length ? (int) (words[(int) word] >>> offset) & 1 : 0;
+    /** For kernels on an exact filter: a bit for each value from {@link #min} on; not to be changed. */
+    public long[] bitmap() {
+        return words;
+    }
+
+    /** For an exact filter: at least the number of keys between two values, and only a few more. */
+    public long countBetween(long low, long high) {
+        long count = 0;
+        if (low <= max && high >= min) {
+            int last = (int) ((Math.min(high, max) - min) >>> 6);
+            for (int word = (int) ((Math.max(low, min) - min) >>> 6); word <= last; word++) {
+                count += Long.bitCount(words[word]);
+            }
+        }
+        return count;
     }
 
     /** For kernels on a filter that is not exact: 1 if a value may be a key, else 0. */
