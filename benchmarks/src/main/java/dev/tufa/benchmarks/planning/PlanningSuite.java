@@ -6,10 +6,11 @@ import dev.tufa.adapters.tpc.Workload;
 import dev.tufa.benchmarks.OutsideData;
 import dev.tufa.benchmarks.Report;
 import dev.tufa.benchmarks.peer.TpcData;
-import dev.tufa.execution.memory.MemoryAccountant;
-import dev.tufa.execution.storage.MemoryTable;
+import dev.tufa.engine.Connection;
+import dev.tufa.engine.Relation;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -44,8 +45,11 @@ public final class PlanningSuite implements Callable<Integer> {
     @Option(names = "--seconds", description = "For each planner on each workload. Default: 20.")
     int seconds = 20;
 
-    @Option(names = "--scale", description = "Of the TPC data that statistics are gathered from. Default: 0.1.")
-    double scale = 0.1;
+    @Option(names = "--scale", description = "Of the TPC data that statistics are gathered from. Default: 1.")
+    double scale = 1;
+
+    @Option(names = "--data", description = "Where generated data is kept. Default: target/data.")
+    Path cache = Path.of("target", "data");
 
     @Option(names = "--no-peer", description = "Leave out Calcite.")
     boolean noPeer;
@@ -53,11 +57,14 @@ public final class PlanningSuite implements Callable<Integer> {
     private final List<List<String>> rows = new ArrayList<>();
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() throws IOException, SQLException {
         for (Name name : workloads) {
             if (name != Name.job) {
                 Workload workload = name == Name.tpch ? new TpchWorkload(scale) : new TpcdsWorkload(scale);
-                compare(name, load(workload), workload.queries());
+                try (java.sql.Connection tufa =
+                        new TpcData(workload, cache, Runtime.getRuntime().availableProcessors()).tufa()) {
+                    compare(name, tables(tufa), workload.queries());
+                }
                 continue;
             }
             Optional<Path> folder = OutsideData.workload("job");
@@ -72,11 +79,10 @@ public final class PlanningSuite implements Callable<Integer> {
         return 0;
     }
 
-    private static Map<String, Table> load(Workload workload) {
+    private static Map<String, Table> tables(java.sql.Connection tufa) throws SQLException {
         Map<String, Table> tables = new HashMap<>();
-        for (String name : workload.tables()) {
-            MemoryTable empty = MemoryTable.empty(workload.definition(name), MemoryAccountant.process());
-            tables.put(name, workload.load(empty, Runtime.getRuntime().availableProcessors(), done -> {}));
+        for (Relation relation : tufa.unwrap(Connection.class).catalog().relations()) {
+            tables.put(relation.name(), ((Relation.Table) relation).data());
         }
         return tables;
     }

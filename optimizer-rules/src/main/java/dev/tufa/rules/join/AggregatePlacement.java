@@ -1,6 +1,5 @@
 package dev.tufa.rules.join;
 
-import dev.tufa.metadata.Estimator;
 import dev.tufa.rules.join.search.HashCosts;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -30,14 +29,21 @@ final class AggregatePlacement {
      *
      * @param inputs the choices for a join's two sides
      * @param keys what the step's rows are grouped by, or null if they are not
+     * @param plainRows the step's rows when nothing is aggregated
      */
-    record Choice(Step step, List<Choice> inputs, @Nullable ImmutableBitSet keys, double rows, double cost) {
+    record Choice(
+            Step step,
+            List<Choice> inputs,
+            @Nullable ImmutableBitSet keys,
+            double plainRows,
+            double rows,
+            double cost) {
         boolean aggregates() {
             return keys != null || inputs.stream().anyMatch(Choice::aggregates);
         }
 
         private double shrinkage() {
-            return rows / Math.max(1, step.tree().rows());
+            return rows / Math.max(1, plainRows);
         }
     }
 
@@ -46,58 +52,59 @@ final class AggregatePlacement {
 
     private final Region region;
     private final Grouping grouping;
-    private final Estimator estimator;
+    private final RegionModel model;
+    private final GroupCounts groups;
 
-    AggregatePlacement(Region region, Grouping grouping, Estimator estimator) {
+    AggregatePlacement(Region region, Grouping grouping, RegionModel model, GroupCounts groups) {
         this.region = region;
         this.grouping = grouping;
-        this.estimator = estimator;
+        this.model = model;
+        this.groups = groups;
     }
 
     Choice choose(Step root) {
         Choices choices = joined(root);
-        ImmutableBitSet keys = grouping.keyColumns();
-        double groups = groups(keys);
-        Choice best = choices.plain;
-        double bestCost = REQUIRED_SAVING * aggregated(best, keys, groups).cost;
-        for (Choice choice : choices.kept) {
-            double cost = aggregated(choice, keys, groups).cost;
-            if (cost < bestCost) {
-                best = choice;
-                bestCost = cost;
-            }
-        }
-        return best;
+        Choice best = choices.kept.stream()
+                .min(Comparator.comparingDouble(this::totalCost))
+                .orElseThrow();
+        return totalCost(best) < REQUIRED_SAVING * totalCost(choices.plain) ? best : choices.plain;
+    }
+
+    /** The cost of a choice for the last join, and of the aggregate above it. */
+    double totalCost(Choice root) {
+        return aggregated(root, grouping.keyColumns(), groups.of(grouping.keyColumns())).cost;
     }
 
     private Choices joined(Step step) {
         if (!(step instanceof Step.Join join)) {
-            Choice read = new Choice(step, List.of(), null, step.tree().rows(), 0);
+            double rows = model.rows(step.tree().relation());
+            Choice read = new Choice(step, List.of(), null, rows, rows, 0);
             return new Choices(read, List.of(read));
         }
         Choices left = maybeAggregated(join.left());
         Choices right = join.showsRight() ? maybeAggregated(join.right()) : joined(join.right());
         ImmutableBitSet equated = equatedColumns(join);
+        double rows = model.rows(join.tree().relations());
         List<Choice> choices = new ArrayList<>();
         for (Choice leftChoice : left.kept) {
             for (Choice rightChoice : right.kept) {
-                choices.add(join(join, equated, leftChoice, rightChoice));
+                choices.add(join(join, equated, rows, leftChoice, rightChoice));
             }
         }
-        return new Choices(join(join, equated, left.plain, right.plain), undominated(choices));
+        return new Choices(join(join, equated, rows, left.plain, right.plain), undominated(choices));
     }
 
     private Choices maybeAggregated(Step step) {
         Choices choices = joined(step);
-        ImmutableBitSet keys = grouping.keysAt(step, region);
+        ImmutableBitSet keys = grouping.keysAt(step.tree().relations(), step.columns(), region);
         if (!keys.allMatch(column -> equalMeansIdentical(region.typeOf(column)))) {
             return choices;
         }
-        double groups = groups(keys);
+        double count = groups.of(keys);
         List<Choice> all = new ArrayList<>(choices.kept);
         choices.kept.stream()
-                .filter(choice -> choice.rows >= MIN_ROWS_PER_GROUP * groups)
-                .forEach(choice -> all.add(aggregated(choice, keys, groups)));
+                .filter(choice -> choice.rows >= MIN_ROWS_PER_GROUP * count)
+                .forEach(choice -> all.add(aggregated(choice, keys, count)));
         return new Choices(choices.plain, undominated(all));
     }
 
@@ -110,8 +117,8 @@ final class AggregatePlacement {
         };
     }
 
-    private Choice join(Step.Join join, ImmutableBitSet equated, Choice left, Choice right) {
-        double rows = join.tree().rows() * left.shrinkage() * right.shrinkage();
+    private Choice join(Step.Join join, ImmutableBitSet equated, double plainRows, Choice left, Choice right) {
+        double rows = plainRows * left.shrinkage() * right.shrinkage();
         // Skew makes a join larger than its sides' sizes suggest, but not once a side has one row for each key.
         if (right.keys != null && equated.contains(right.keys)) {
             rows = Math.min(rows, left.rows);
@@ -122,7 +129,7 @@ final class AggregatePlacement {
             rows = Math.min(rows, right.rows);
         }
         double cost = HashCosts.cheaperJoin(join.type(), join.tree().keyed(), left.rows, right.rows, rows);
-        return new Choice(join, List.of(left, right), null, rows, left.cost + right.cost + cost);
+        return new Choice(join, List.of(left, right), null, plainRows, rows, left.cost + right.cost + cost);
     }
 
     private static ImmutableBitSet equatedColumns(Step.Join join) {
@@ -133,23 +140,10 @@ final class AggregatePlacement {
                 null);
     }
 
-    private Choice aggregated(Choice choice, ImmutableBitSet keys, double groups) {
-        double rows = Math.min(choice.rows, groups);
+    private static Choice aggregated(Choice choice, ImmutableBitSet keys, double count) {
+        double rows = Math.min(choice.rows, count);
         double cost = HashCosts.aggregate(choice.rows, rows, keys.cardinality());
-        return new Choice(choice.step, choice.inputs, keys, rows, choice.cost + cost);
-    }
-
-    /** At most how many combinations of values these columns have. */
-    private double groups(ImmutableBitSet columns) {
-        double groups = 1;
-        for (int index : region.inputsOf(columns)) {
-            Region.Input input = region.inputs().get(index);
-            ImmutableBitSet own = region.columnsOf(ImmutableBitSet.of(index), columns);
-            groups *= input.type() == JoinRelType.LEFT_MARK
-                    ? 3
-                    : Math.max(1, estimator.distinct(input.node(), own.shift(-input.firstColumn())));
-        }
-        return groups;
+        return new Choice(choice.step, choice.inputs, keys, choice.plainRows, rows, choice.cost + cost);
     }
 
     /** The cheapest choices, and always the one with the fewest rows. */

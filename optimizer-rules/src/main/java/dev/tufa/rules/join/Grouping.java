@@ -17,7 +17,7 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** An aggregate over a region, written in the region's columns. */
-record Grouping(Aggregate aggregate, List<RexNode> keys, List<Measure> measures) {
+record Grouping(Aggregate aggregate, List<RexNode> keys, ImmutableBitSet keyColumns, List<Measure> measures) {
     static boolean supports(Aggregate aggregate) {
         return aggregate.getGroupType() == Aggregate.Group.SIMPLE
                 && aggregate.getAggCallList().stream()
@@ -51,7 +51,7 @@ record Grouping(Aggregate aggregate, List<RexNode> keys, List<Measure> measures)
         List<RexNode> keys = aggregate.getGroupSet().asList().stream()
                 .map(region.outputs()::get)
                 .toList();
-        return new Grouping(aggregate, keys, measures);
+        return new Grouping(aggregate, keys, RelOptUtil.InputFinder.bits(keys, null), measures);
     }
 
     private static AggregateCall with(SqlAggFunction function, AggregateCall call, Aggregate aggregate) {
@@ -74,14 +74,9 @@ record Grouping(Aggregate aggregate, List<RexNode> keys, List<Measure> measures)
         return results;
     }
 
-    ImmutableBitSet keyColumns() {
-        return RelOptUtil.InputFinder.bits(keys, null);
-    }
-
-    /** What an aggregate over a step groups by: all that is read above it, but for the calls that it computes. */
-    ImmutableBitSet keysAt(Step step, Region region) {
-        ImmutableBitSet joined = step.tree().relations();
-        ImmutableBitSet keysHere = step.columns();
+    /** What an aggregate over some inputs groups by: the columns read above it, and those of the calls that it leaves. */
+    ImmutableBitSet keysAt(ImmutableBitSet joined, ImmutableBitSet readAbove, Region region) {
+        ImmutableBitSet keysHere = readAbove;
         for (Measure measure : measures) {
             if (!measure.isWithin(joined)) {
                 keysHere = keysHere.union(region.columnsOf(joined, measure.columns()));

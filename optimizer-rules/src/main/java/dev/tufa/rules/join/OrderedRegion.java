@@ -2,13 +2,17 @@ package dev.tufa.rules.join;
 
 import dev.tufa.metadata.Estimator;
 import dev.tufa.rules.join.AggregatePlacement.Choice;
+import dev.tufa.rules.join.search.HashCosts;
 import dev.tufa.rules.join.search.JoinCost;
+import dev.tufa.rules.join.search.JoinGraph;
 import dev.tufa.rules.join.search.JoinSearch;
 import dev.tufa.rules.join.search.JoinTree;
 import dev.tufa.rules.join.search.SearchOptions;
 import dev.tufa.spi.Cancellation;
 import dev.tufa.spi.Evaluator;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +24,15 @@ final class OrderedRegion {
 
     private static final int MAX_ALTERNATIVES = 2;
 
+    /** Joins that cost this many times as much as building every input may need another order to aggregate well. */
+    private static final double EXPLOSION = 4;
+
     private final Region region;
     private final Estimator estimator;
     private final Evaluator evaluator;
+    private final Function<JoinGraph, JoinSearch.Result> search;
+    private final Predicates predicates;
+    private final RegionModel model;
     private final JoinSearch.Result found;
     private final Placement placement;
     private final JoinBuilder builder;
@@ -32,12 +42,11 @@ final class OrderedRegion {
         this.region = region;
         this.estimator = estimator;
         this.evaluator = evaluator;
-        Predicates predicates = new Predicates(region, evaluator);
-        RegionModel model = new RegionModel(region, predicates, estimator);
-        found = JoinSearch.search(
-                model.graph(),
-                new SearchOptions(JoinCost.HASH_JOINS, settings.budget(), settings.costNoiseSeed()),
-                cancellation);
+        SearchOptions options = new SearchOptions(JoinCost.HASH_JOINS, settings.budget(), settings.costNoiseSeed());
+        search = graph -> JoinSearch.search(graph, options, cancellation);
+        predicates = new Predicates(region, evaluator);
+        model = new RegionModel(region, predicates, estimator);
+        found = search.apply(model.graph());
         placement = new Placement(region, predicates, model);
         builder = new JoinBuilder(region, model.sizes());
     }
@@ -62,9 +71,28 @@ final class OrderedRegion {
     @Nullable
     RelNode aggregateEarly(Aggregate aggregate) {
         Grouping grouping = Grouping.of(aggregate, region, evaluator);
-        Step root = placement.place(found.best(), grouping.keyColumns());
-        Choice choice = new AggregatePlacement(region, grouping, estimator).choose(root);
+        GroupCounts groups = new GroupCounts(region, predicates, grouping, estimator);
+        AggregatePlacement aggregates = new AggregatePlacement(region, grouping, model, groups);
+        Choice choice = aggregates.choose(placement.place(found.best(), grouping.keyColumns()));
+        if (explodes(choice)) {
+            // The order with the smallest joins may start in the middle of the graph, where rows have two keys and
+            // do not collapse. Searching by the count of groups finds an order that starts from the ends.
+            JoinGraph grouped = model.graph(inputs -> Math.min(model.sizes().rows(inputs), groups.above(inputs)));
+            Choice other =
+                    aggregates.choose(placement.place(search.apply(grouped).best(), grouping.keyColumns()));
+            choice = aggregates.totalCost(other) < aggregates.totalCost(choice) ? other : choice;
+        }
         return choice.aggregates() ? new AggregateBelowJoins(region, grouping, builder, estimator).build(choice) : null;
+    }
+
+    private boolean explodes(Choice choice) {
+        int inputs = region.inputs().size();
+        return inputs > 2
+                && choice.cost()
+                        > EXPLOSION
+                                * IntStream.range(0, inputs)
+                                        .mapToDouble(input -> HashCosts.build(model.rows(input)))
+                                        .sum();
     }
 
     private RelNode build(JoinTree tree) {

@@ -96,6 +96,10 @@ final class Predicates {
         return asWritten;
     }
 
+    Map<Integer, Dependency> dependencies() {
+        return dependencies;
+    }
+
     Dependency dependency(int input) {
         return requireNonNull(dependencies.get(input));
     }

@@ -8,7 +8,9 @@ import dev.tufa.rules.join.Region.Input;
 import dev.tufa.rules.join.search.JoinGraph;
 import dev.tufa.rules.join.search.Relation;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
@@ -30,15 +32,21 @@ final class RegionModel {
         this.predicates = predicates;
         this.estimator = estimator;
         sizes = new RegionSizes(region, predicates, estimator);
-        graph = new JoinGraph(relations(), sizes::rows);
+        graph = graph(sizes::rows);
+    }
+
+    /** The region's graph with other row counts. */
+    JoinGraph graph(ToDoubleFunction<BitSet> rows) {
+        JoinGraph result = new JoinGraph(relations(), rows);
         for (List<Term> terms : predicates.classes()) {
-            graph.addClique(ImmutableBitSet.of(Util.transform(terms, Term::input)));
+            result.addClique(ImmutableBitSet.of(Util.transform(terms, Term::input)));
         }
         for (Conjunct conjunct : predicates.conjuncts()) {
             if (conjunct.edge() != null) {
-                graph.add(conjunct.edge());
+                result.add(conjunct.edge());
             }
         }
+        return result;
     }
 
     JoinGraph graph() {
@@ -47,6 +55,10 @@ final class RegionModel {
 
     double rows(int input) {
         return graph.rows(input);
+    }
+
+    double rows(ImmutableBitSet inputs) {
+        return graph.rows(inputs);
     }
 
     RegionSizes sizes() {

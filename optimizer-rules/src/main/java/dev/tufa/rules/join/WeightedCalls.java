@@ -72,9 +72,9 @@ final class WeightedCalls {
             return null;
         }
         return switch (call.function.getKind()) {
-            case MIN, MAX, ANY_VALUE, SUM -> call.arguments.get(0);
+            case SUM -> call.arguments.get(0);
             case SUM0 -> orElse(call.arguments.get(0), BigDecimal.ZERO);
-            default -> null;
+            default -> Measure.isIdempotent(call.function) ? call.arguments.get(0) : null;
         };
     }
 

@@ -107,7 +107,11 @@ class JoinPlannerTest {
                         model.graph(), new SearchOptions(JoinCost.HASH_JOINS, 0, 0), new Cancellation())
                 .best();
         Step root = new Placement(region, predicates, model).place(tree, grouping.keyColumns());
-        Choice choice = choose(root, step -> random.nextInt(3) == 0 ? null : grouping.keysAt(step, region));
+        Choice choice = choose(
+                root,
+                step -> random.nextInt(3) == 0
+                        ? null
+                        : grouping.keysAt(step.tree().relations(), step.columns(), region));
         return new AggregateBelowJoins(region, grouping, new JoinBuilder(region, model.sizes()), estimator)
                 .build(choice);
     }
@@ -116,7 +120,7 @@ class JoinPlannerTest {
         List<Choice> inputs = step instanceof Step.Join join
                 ? List.of(choose(join.left(), keys), choose(join.right(), join.showsRight() ? keys : hidden -> null))
                 : List.of();
-        return new Choice(step, inputs, keys.apply(step), 0, 0);
+        return new Choice(step, inputs, keys.apply(step), 0, 0, 0);
     }
 
     private void checkJoins(List<JoinRelType> types, boolean divides) {

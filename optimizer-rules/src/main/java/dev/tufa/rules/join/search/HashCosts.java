@@ -31,13 +31,17 @@ public final class HashCosts {
                 join(keyed, right, probes(type, true, right, left, rows), left, rows));
     }
 
+    public static double build(double rows) {
+        return rows * BUILD_ROW * cacheMisses(rows);
+    }
+
     public static double aggregate(double rows, double groups, int keys) {
         return rows * (UPDATE_ROW + GROUP_KEY * keys * cacheMisses(groups)) + groups * BUILD_ROW;
     }
 
     static double join(boolean keyed, double probing, double probes, double built, double rows) {
         double matching = keyed ? probing * FILTER_ROW + probes * cacheMisses(built) : probing * built;
-        return built * BUILD_ROW * cacheMisses(built) + matching + rows * OUTPUT_ROW;
+        return build(built) + matching + rows * OUTPUT_ROW;
     }
 
     /** How many probing rows pass the filter of built keys. Rows that the join preserves all pass. */

@@ -100,7 +100,7 @@ public final class JoinGraph {
         return relationRows[relation];
     }
 
-    double rows(ImmutableBitSet set) {
+    public double rows(ImmutableBitSet set) {
         return set.cardinality() == 1 ? rows(set.nextSetBit(0)) : rows(set.toBitSet());
     }
 
