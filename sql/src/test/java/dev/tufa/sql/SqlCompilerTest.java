@@ -45,6 +45,7 @@ class SqlCompilerTest {
     @CsvSource(delimiter = '|', textBlock = """
             SELECT ? FROM t WHERE a = ? AND day > ? LIMIT ?   | text, integer, date, bigint
             SELECT 1 FROM t WHERE price > $2                  | text, numeric
+            SELECT $1 FROM t WHERE $1 IS NULL OR a = $1       | integer
             SELECT $1 UNION ALL SELECT b FROM u               | integer
             INSERT INTO t (day, price, s) VALUES (?, ?, ?)    | date, numeric, text
             WITH w AS (SELECT 1 WHERE ? IN (SELECT b FROM u WHERE ?)) TABLE w | integer, boolean

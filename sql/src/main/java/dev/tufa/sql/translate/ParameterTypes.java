@@ -15,7 +15,10 @@ import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
 import org.jspecify.annotations.Nullable;
 
-/** Reads from a plan the types that their contexts gave to its parameters. The use nearest the root decides. */
+/**
+ * Reads from a plan the types that their contexts gave to its parameters. Text gives way to any other type, as it is
+ * also what a use with no wish of its own gets, such as {@code $1 IS NULL}.
+ */
 final class ParameterTypes extends RexShuttle {
     private final List<@Nullable RelDataType> found;
     private final Set<RelNode> visited = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -58,10 +61,10 @@ final class ParameterTypes extends RexShuttle {
     @Override
     public RexNode visitDynamicParam(RexDynamicParam parameter) {
         RelDataType known = found.get(parameter.getIndex());
-        if (known == null && !Types.isUnknown(parameter.getType())) {
-            found.set(parameter.getIndex(), parameter.getType());
-        } else {
-            consistent &= known != null && Types.nullable(known).equals(Types.nullable(parameter.getType()));
+        RelDataType type = parameter.getType();
+        consistent &= !Types.isUnknown(type) && (known == null || Types.same(known, type));
+        if (!Types.isUnknown(type) && (known == null || Types.same(known, Types.TEXT))) {
+            found.set(parameter.getIndex(), type);
         }
         return parameter;
     }
