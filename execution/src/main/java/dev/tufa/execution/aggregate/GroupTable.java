@@ -99,12 +99,22 @@ public final class GroupTable {
     private GroupIndex fittingIndex() {
         double groups = Math.max(count(), Math.min(expectedGroups, MAX_FIRST_CAPACITY));
         double allowed = Math.min(MAX_GROUPS, Math.max(SMALL_CELL_COUNT, CELLS_PER_GROUP * groups));
-        while (DirectGroups.cellCount(coders) <= allowed) {
-            DirectGroups direct = new DirectGroups(keys, coders, memory);
-            if (direct.load()) {
-                return direct;
+        for (double cells = CodedGroups.cellCount(coders);
+                cells <= SparseGroups.MAX_CELLS;
+                cells = CodedGroups.cellCount(coders)) {
+            CodedGroups coded;
+            if (cells <= allowed) {
+                coded = new DirectGroups(keys, coders, memory);
+            } else {
+                // Only half of the spare bits are used, which leaves the rest for a key that outgrows its share.
+                long factor = (long) Math.pow(SparseGroups.MAX_CELLS / cells, 0.5 / coders.size());
+                coders.forEach(coder -> coder.stretch(factor));
+                coded = new SparseGroups(keys, coders, memory);
             }
-            memory.shrink(direct.bytes());
+            if (coded.load()) {
+                return coded;
+            }
+            memory.shrink(coded.bytes());
         }
         return new HashedGroups(keys, memory);
     }

@@ -18,10 +18,15 @@ abstract class KeyCoder {
     }
 
     /** Adds {@code stride} times each row's code to its cell; or widens the range and returns false. */
-    abstract boolean encode(Vector key, int size, int stride, int[] cells);
+    abstract boolean encode(Vector key, int size, long stride, long[] cells);
+
+    /** Multiplies the range, so that it seldom has to widen. */
+    void stretch(long factor) {
+        range *= factor;
+    }
 
     /** The code of one row, or -1 if it has none. Changes nothing. */
-    abstract int peek(Vector key, int row);
+    abstract long peek(Vector key, int row);
 
     /** Integers, by their distance from a base. */
     private static final class Offsets extends KeyCoder {
@@ -33,7 +38,7 @@ abstract class KeyCoder {
         }
 
         @Override
-        boolean encode(Vector key, int size, int stride, int[] cells) {
+        boolean encode(Vector key, int size, long stride, long[] cells) {
             if (key.overflow != null) {
                 range = UNBOUNDED;
                 return false;
@@ -47,13 +52,22 @@ abstract class KeyCoder {
                 if (nulls == null || !nulls[row]) {
                     long offset = values[row] - first;
                     outside |= offset | (lastOffset - offset);
-                    cells[row] += ((int) offset + 1) * stride;
+                    cells[row] += (offset + 1) * stride;
                 }
             }
             if (outside < 0) {
                 widen(key, size);
             }
             return outside >= 0;
+        }
+
+        @Override
+        void stretch(long factor) {
+            // A range of 1 says that no value has been seen, and so where the base belongs is not known.
+            if (range > 1) {
+                base -= range * (factor / 2);
+                super.stretch(factor);
+            }
         }
 
         /** Leaves room on each side that grew, so that the index is rebuilt only a few times. */
@@ -78,13 +92,13 @@ abstract class KeyCoder {
         }
 
         @Override
-        int peek(Vector key, int row) {
+        long peek(Vector key, int row) {
             if (key.isNull(row)) {
                 return 0;
             }
             long offset = key.longs[row] - base;
             boolean fits = key.overflow == null || key.overflow[row] == null;
-            return fits && offset >= 0 && offset < range - 1 ? (int) offset + 1 : -1;
+            return fits && offset >= 0 && offset < range - 1 ? offset + 1 : -1;
         }
     }
 
@@ -96,7 +110,7 @@ abstract class KeyCoder {
         private int[] codeOfEntry = {};
 
         @Override
-        boolean encode(Vector key, int size, int stride, int[] cells) {
+        boolean encode(Vector key, int size, long stride, long[] cells) {
             int[] entries = key.codes;
             boolean[] nulls = key.nulls;
             if (entries != null && key.objects != dictionary) {
@@ -114,7 +128,7 @@ abstract class KeyCoder {
                     cells[row] += code * stride;
                 }
             }
-            if (codeOfValue.size() < range) {
+            if (codeOfValue.size() < Math.min(range, MAX_VALUES + 1)) {
                 return true;
             }
             range = codeOfValue.size() > MAX_VALUES ? UNBOUNDED : codeOfValue.size() * 3L / 2 + 1;
@@ -131,7 +145,7 @@ abstract class KeyCoder {
         }
 
         @Override
-        int peek(Vector key, int row) {
+        long peek(Vector key, int row) {
             return key.isNull(row) ? 0 : codeOfValue.getOrDefault(key.object(row), -1);
         }
     }

@@ -8,6 +8,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -26,6 +27,7 @@ public final class Block {
     private final List<Statement> prologue = new ArrayList<>();
     private final Map<Object, ParameterExpression> hoisted = new HashMap<>();
     private final Deque<Open> open = new ArrayDeque<>();
+    private final Map<Fragment.Input, Integer> inputs = new LinkedHashMap<>();
     private int names;
 
     Block() {
@@ -75,6 +77,15 @@ public final class Block {
         ParameterExpression variable = name(value.type);
         prologue.add(Expressions.declare(0, variable, value));
         return variable;
+    }
+
+    /** Numbers a column by its first use, so that the code does not depend on where it lies in its batch. */
+    int input(int source, int column) {
+        return inputs.computeIfAbsent(new Fragment.Input(source, column), input -> inputs.size());
+    }
+
+    List<Fragment.Input> inputs() {
+        return List.copyOf(inputs.keySet());
     }
 
     /** Puts all that follows inside a statement, such as a loop, until {@link #leaveTo} ends it. */

@@ -16,17 +16,22 @@ import org.jspecify.annotations.Nullable;
  * A generated loop as plain data. Its source holds no value of the query, so queries of one shape share one compiled
  * class, and no text of a user's becomes code.
  *
+ * @param inputs the columns that the loop reads
  * @param constants how to get each value that the loop reads
  * @param counters for each row counter, the plan nodes that it counts for
  * @param origins the output's columns; none if the loop passes no rows on
  */
 public record Fragment(
         String source,
+        List<Input> inputs,
         List<Function<Context, @Nullable Object>> constants,
         List<List<Integer>> counters,
         List<RelDataType> outputTypes,
         List<Output.Origin> origins,
         List<Layout> computed) {
+
+    /** A column of the input batch, which is source 0, or of a join's build side. */
+    record Input(int source, int column) {}
 
     /** A fragment with its compiled code and the constants of one run. */
     public final class Bound {
@@ -61,7 +66,7 @@ public record Fragment(
                 sources[i + 1] = joined.get(i);
             }
             Output output = sink == null ? null : new Output(origins, computed, sources.length, sink);
-            return new Frame(context, kernel, values, cells, attachments, sources, output);
+            return new Frame(context, kernel, inputs, values, cells, attachments, sources, output);
         }
     }
 

@@ -20,6 +20,7 @@ public final class Frame {
 
     private final Context context;
     private final Kernel kernel;
+    private final Fragment.Input[] inputs;
     private final @Nullable Object[] constants;
     private final List<Profile.Cell[]> counters;
     private final List<?> attachments;
@@ -30,6 +31,7 @@ public final class Frame {
     Frame(
             Context context,
             Kernel kernel,
+            List<Fragment.Input> inputs,
             @Nullable Object[] constants,
             List<Profile.Cell[]> counters,
             List<?> attachments,
@@ -37,6 +39,7 @@ public final class Frame {
             @Nullable Output output) {
         this.context = context;
         this.kernel = kernel;
+        this.inputs = inputs.toArray(Fragment.Input[]::new);
         this.constants = constants;
         this.counters = counters;
         this.attachments = attachments;
@@ -50,30 +53,34 @@ public final class Frame {
         kernel.run(this, batch.size);
     }
 
-    public long[] longs(int source, int column) {
-        return sources[source].columns[column].longs;
+    private Vector vector(int input) {
+        return sources[inputs[input].source()].columns[inputs[input].column()];
     }
 
-    public double[] doubles(int source, int column) {
-        return sources[source].columns[column].doubles;
+    public long[] longs(int input) {
+        return vector(input).longs;
     }
 
-    public @Nullable Object[] objects(int source, int column) {
-        return sources[source].columns[column].objects;
+    public double[] doubles(int input) {
+        return vector(input).doubles;
+    }
+
+    public @Nullable Object[] objects(int input) {
+        return vector(input).objects;
     }
 
     /** Where each row of the input batch finds its object, dictionary or not. */
-    public int[] codes(int source, int column) {
-        int[] codes = sources[source].columns[column].codes;
+    public int[] codes(int input) {
+        int[] codes = vector(input).codes;
         return codes == null ? Batches.EVERY_ROW : codes;
     }
 
-    public boolean @Nullable [] nulls(int source, int column) {
-        return sources[source].columns[column].nulls;
+    public boolean @Nullable [] nulls(int input) {
+        return vector(input).nulls;
     }
 
-    public @Nullable BigInteger @Nullable [] overflows(int source, int column) {
-        return sources[source].columns[column].overflow;
+    public @Nullable BigInteger @Nullable [] overflows(int input) {
+        return vector(input).overflow;
     }
 
     /** Boxes columns of a source's row, given as pairs: a position in {@code target}, then the column. */

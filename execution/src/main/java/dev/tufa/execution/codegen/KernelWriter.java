@@ -167,7 +167,7 @@ public final class KernelWriter {
         if (emits) {
             block.add(call(FRAME, "emit", rowsChanged ? written : SIZE));
         }
-        return new Fragment(block.source(), constants, countedNodes, types, origins, computed);
+        return new Fragment(block.source(), block.inputs(), constants, countedNodes, types, origins, computed);
     }
 
     private void advance(Expression written) {

@@ -53,6 +53,7 @@ record StoredColumn(RelDataType type, int source, int column, Expression row, bo
 
     private Expression array(Block block, String part) {
         return block.hoist(
-                List.of(part, source, column), () -> call(KernelWriter.FRAME, part, literal(source), literal(column)));
+                List.of(part, source, column),
+                () -> call(KernelWriter.FRAME, part, literal(block.input(source, column))));
     }
 }
