@@ -11,6 +11,7 @@ import dev.tufa.rules.rewrite.scalar.Columns;
 import dev.tufa.rules.rewrite.scalar.DisjointSets;
 import dev.tufa.rules.rewrite.scalar.Equality;
 import dev.tufa.rules.rewrite.scalar.Hazards;
+import dev.tufa.rules.rewrite.scalar.SingleRowChecks;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -43,7 +44,9 @@ final class FallibleKeys {
         DisjointSets<Integer> linked = new DisjointSets<>();
         List<RexNode> rest = new ArrayList<>();
         for (RexNode conjunct : unsafe) {
-            Equality equality = Hazards.isVolatile(conjunct) ? null : Equality.of(conjunct);
+            // A subquery's row count is checked only for a row that asks, and the relaxed form has filtered already.
+            boolean mustWait = Hazards.isVolatile(conjunct) || SingleRowChecks.relax(conjunct, context.rex) != null;
+            Equality equality = mustWait ? null : Equality.of(conjunct);
             int left = equality == null ? -1 : onlyPart(equality.left(), parts);
             int right = equality == null ? -1 : onlyPart(equality.right(), parts);
             if (equality == null || left < 0 || right < 0 || linked.classOf(left) == linked.classOf(right)) {

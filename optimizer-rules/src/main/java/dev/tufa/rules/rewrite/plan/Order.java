@@ -32,6 +32,10 @@ public final class Order extends Plan {
         return offset != null || fetch != null;
     }
 
+    public boolean keepsFirstRow() {
+        return offset == null && (fetch == null || count(fetch) > 0);
+    }
+
     public boolean hasPlainBounds() {
         return (offset == null || count(offset) >= 0) && (fetch == null || count(fetch) >= 0);
     }

@@ -173,8 +173,12 @@ public final class Pruner {
     }
 
     private Plan order(Order order, Demand demand) {
+        if (order.keepsFirstRow() && Keys.hasAtMostOneRow(order.input()) && context.rules.fire(Rule.ELIMINATE_SORT)) {
+            return prune(order.input(), demand);
+        }
         boolean needless = !order.keys.isEmpty()
-                && ((!demand.ordered() && !order.dropsRows()) || Keys.hasAtMostOneRow(order.input()))
+                && !demand.ordered()
+                && !order.dropsRows()
                 && context.rules.fire(Rule.ELIMINATE_SORT);
         List<Ordering> keys = needless ? List.of() : order.keys;
         if (keys.isEmpty() && !order.dropsRows()) {

@@ -76,8 +76,14 @@ final class Bounds {
         return switch (expression.getKind()) {
             case LITERAL -> Expressions.isNull(expression) ? null : new Span(expression, expression, List.of());
             case PLUS, MINUS, TIMES, DIVIDE, MINUS_PREFIX, CAST -> ofCall((RexCall) expression);
-            default -> null;
+            default -> (expression instanceof RexCall call && isDateArithmetic(call)) ? ofCall(call) : null;
         };
+    }
+
+    /** A host may give these operators a kind of its own. */
+    private static boolean isDateArithmetic(RexCall call) {
+        return call.getOperator().getName().equals("+")
+                || call.getOperator().getName().equals("-");
     }
 
     private @Nullable Span ofColumn(Column column) {

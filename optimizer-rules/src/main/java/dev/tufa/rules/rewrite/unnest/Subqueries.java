@@ -92,7 +92,7 @@ public final class Subqueries {
         Plan plan = query.plan();
         while (plan instanceof Extend
                 || (plan instanceof Group group && !group.isScalar())
-                || (plan instanceof Order order && keepsFirstRow(order))) {
+                || (plan instanceof Order order && order.keepsFirstRow())) {
             plan = plan.input();
         }
         boolean firstRowDecides = plan.free().isEmpty() && !canInline(plan);
@@ -158,12 +158,8 @@ public final class Subqueries {
         return mark;
     }
 
-    private static boolean keepsFirstRow(Order order) {
-        return order.offset == null && (order.fetch == null || Order.count(order.fetch) > 0);
-    }
-
     private static Plan withoutIdleOrder(Plan plan) {
-        return plan instanceof Order order && keepsFirstRow(order) && Keys.hasAtMostOneRow(order.input())
+        return plan instanceof Order order && order.keepsFirstRow() && Keys.hasAtMostOneRow(order.input())
                 ? order.input()
                 : plan;
     }
