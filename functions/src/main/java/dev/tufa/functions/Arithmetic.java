@@ -6,12 +6,10 @@ import dev.tufa.functions.number.Floats;
 import dev.tufa.functions.number.Integers;
 import dev.tufa.spi.data.Layout;
 import dev.tufa.spi.rex.BoxedValues;
-import dev.tufa.spi.rex.Literals;
 import java.math.BigDecimal;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
@@ -91,6 +89,12 @@ final class Arithmetic {
         if (operands == 1) {
             return Binding.to(Layout.of(type) == Layout.LONG ? Integers.class : Decimals.class, verb, 1);
         }
+        if (call.isA(SqlKind.MOD)
+                && call.getOperands().stream()
+                        .allMatch(operand -> Layout.of(operand.getType()) == Layout.LONG
+                                && operand.getType().getScale() == type.getScale())) {
+            return Binding.to(Integers.class, verb, 2);
+        }
         return Binding.to(Decimals.class, verb, 2, type.getPrecision(), type.getScale());
     }
 
@@ -116,7 +120,7 @@ final class Arithmetic {
 
     /** Zero is no divisor, and the least integer has no negation. */
     private static boolean isSafeDivisor(RexNode node) {
-        Object value = node instanceof RexLiteral literal ? Literals.value(literal) : null;
+        Object value = Constants.literalValue(node);
         if (value == null) {
             return false;
         }

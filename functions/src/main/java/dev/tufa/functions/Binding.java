@@ -32,7 +32,7 @@ public record Binding(Method method, List<Argument> arguments) {
     /** A value known when the call is bound; boxed if the parameter is primitive. */
     public record Constant(Object value) implements Argument {}
 
-    /** A static method's result for a text operand, to be computed once per run if the operand is constant. */
+    /** A static method's result for an operand, to be computed once per run if the operand is constant. */
     public record Prepared(int index, Method preparer) implements Argument {}
 
     /** The run's {@link RunContext}. */

@@ -3,12 +3,10 @@ package dev.tufa.functions;
 import dev.tufa.functions.text.LikePattern;
 import dev.tufa.spi.SqlState;
 import dev.tufa.spi.TufaException;
-import dev.tufa.spi.rex.Literals;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlOperator;
@@ -72,6 +70,10 @@ public final class Calls {
         }
         // Resolving the operator for one element refuses the types that it does not take.
         operator(symbol, value, Constants.of(null, Types.isArray(arrayType) ? Types.element(arrayType) : arrayType));
+        if (all ? symbol.equals("<>") || symbol.equals("!=") : symbol.equals("=")) {
+            RexNode isElement = fromCatalog("is_element", List.of(value, array));
+            return all ? make(Types.BOOLEAN, SqlStdOperatorTable.NOT, isElement) : isElement;
+        }
         return fromCatalog(all ? "holds_for_all" : "holds_for_any", List.of(value, Constants.text(symbol), array));
     }
 
@@ -153,9 +155,8 @@ public final class Calls {
         if (!isText(left) || !isText(right)) {
             throw Overloads.undefined("~~", List.of(left, right));
         }
-        boolean ignoresPadding = right instanceof RexLiteral literal
-                && Literals.value(literal) instanceof String pattern
-                && LikePattern.ignoresTrailingBlanks(pattern);
+        boolean ignoresPadding =
+                Constants.literalValue(right) instanceof String pattern && LikePattern.ignoresTrailingBlanks(pattern);
         RexNode text = ignoresPadding ? left : padded(left);
         return make(Types.BOOLEAN, SqlStdOperatorTable.LIKE, Coercions.resolved(text), Coercions.resolved(right));
     }

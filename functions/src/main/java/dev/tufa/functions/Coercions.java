@@ -38,7 +38,7 @@ public final class Coercions {
             return cast(node, type);
         }
         RexNode text = cast(node, Types.isArray(type) ? Types.array(Types.TEXT) : Types.TEXT);
-        if (text instanceof RexLiteral literal && Literals.value(literal) instanceof String value) {
+        if (Constants.literalValue(text) instanceof String value) {
             return Constants.of(Values.fitText(value, type), type);
         }
         List<RexNode> arguments =

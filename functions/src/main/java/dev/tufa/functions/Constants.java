@@ -67,6 +67,11 @@ public final class Constants {
         return Types.REX.makeCall(Types.withNullability(type, false), SqlStdOperatorTable.CAST, List.of(text));
     }
 
+    /** The boxed value of a literal; null for NULL and for any other expression. */
+    static @Nullable Object literalValue(RexNode node) {
+        return node instanceof RexLiteral literal ? Literals.value(literal) : null;
+    }
+
     private static RexLiteral literal(@Nullable Object value, RelDataType type) {
         return Objects.requireNonNull(LITERALS.literal(value, type));
     }

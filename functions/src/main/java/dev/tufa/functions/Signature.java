@@ -3,19 +3,15 @@ package dev.tufa.functions;
 import dev.tufa.functions.Binding.Argument;
 import dev.tufa.functions.number.DecimalTypes;
 import dev.tufa.functions.time.Extraction;
-import dev.tufa.functions.time.Field;
-import dev.tufa.spi.data.Layout;
+import dev.tufa.functions.time.Interval;
 import dev.tufa.spi.rex.BoxedValues;
-import dev.tufa.spi.rex.Literals;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One overload of a function or operator, read from a line that stands beside its implementation:
@@ -33,8 +29,7 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  *
  * <p>Besides its arguments, a method may ask for the {@link RunContext}, and for the {@code RelDataType} or the {@code
- * Comparator} of the type that {@code any} stands for. A text argument is parsed ahead of the rows if its parameter's
- * class has a static method {@code of(String)}.
+ * Comparator} of the type that {@code any} stands for. An argument is parsed ahead of the rows if its parameter is of one of our own classes, by that class's static method {@code of}.
  */
 final class Signature {
     final String name;
@@ -131,17 +126,14 @@ final class Signature {
             case "rounded" ->
                 DecimalTypes.rounded(
                         arguments.get(0).getType(),
-                        arguments.size() == 1 ? Long.valueOf(0) : (Long) literal(arguments.get(1)));
+                        arguments.size() == 1 ? Long.valueOf(0) : (Long) Constants.literalValue(arguments.get(1)));
             case "extracted" ->
                 Extraction.type(
-                        (String) literal(arguments.get(0)), arguments.get(1).getType());
+                        (String) Constants.literalValue(arguments.get(0)),
+                        arguments.get(1).getType());
             default -> Parameter.parse(type).type(anyType(arguments));
         };
         return Types.withNullability(notNull, nullable && !never);
-    }
-
-    private static @Nullable Object literal(RexNode node) {
-        return node instanceof RexLiteral literal ? Literals.value(literal) : null;
     }
 
     /** An aggregate's method, which takes its argument types and makes accumulators. */
@@ -177,11 +169,9 @@ final class Signature {
 
     Binding bind(RexCall call) {
         List<RexNode> operands = call.getOperands();
-        if (result.equals("extracted")) {
-            Binding direct = bindExtraction(call);
-            if (direct != null) {
-                return direct;
-            }
+        Binding unscaled = UnscaledBindings.of(name, call);
+        if (unscaled != null) {
+            return unscaled;
         }
         Method method = method();
         List<Argument> arguments = new ArrayList<>();
@@ -195,24 +185,12 @@ final class Signature {
                 arguments.add(new Binding.Constant(BoxedValues.comparator(anyType(operands))));
             } else if (type == Object[].class) {
                 arguments.add(new Binding.Rest(next));
-            } else if (parameter(next).base() == BaseType.TEXT && type.getName().startsWith("dev.tufa.")) {
+            } else if (type != Interval.class && type.getName().startsWith("dev.tufa.")) {
                 arguments.add(new Binding.Prepared(next++, Methods.find(type, "of", 1)));
             } else {
                 arguments.add(new Binding.Operand(next++));
             }
         }
         return new Binding(method, List.copyOf(arguments));
-    }
-
-    /** A known field of a date or timestamp needs no {@code BigDecimal}. */
-    private static @Nullable Binding bindExtraction(RexCall call) {
-        BaseType source = BaseType.of(call.getOperands().get(1).getType());
-        if ((source != BaseType.DATE && source != BaseType.TIMESTAMP)
-                || Layout.of(call.getType()) != Layout.LONG
-                || !(literal(call.getOperands().get(0)) instanceof String unit)) {
-            return null;
-        }
-        String method = source == BaseType.DATE ? "ofDate" : "ofTimestamp";
-        return Binding.to(Extraction.class, method, 0, Field.of(unit), new Binding.Operand(1));
     }
 }

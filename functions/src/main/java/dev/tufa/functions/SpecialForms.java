@@ -3,12 +3,10 @@ package dev.tufa.functions;
 import dev.tufa.functions.text.LikePattern;
 import dev.tufa.spi.SqlState;
 import dev.tufa.spi.TufaException;
-import dev.tufa.spi.rex.Literals;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -91,10 +89,8 @@ final class SpecialForms {
 
     /** A literal pattern stays a literal, which scans and estimates can read. */
     private static @Nullable RexNode likeEscape(RexNode pattern, RexNode escape) {
-        return pattern instanceof RexLiteral first
-                        && escape instanceof RexLiteral second
-                        && Literals.value(first) instanceof String text
-                        && Literals.value(second) instanceof String mark
+        return Constants.literalValue(pattern) instanceof String text
+                        && Constants.literalValue(escape) instanceof String mark
                 ? Constants.text(LikePattern.likeEscape(text, mark))
                 : null;
     }

@@ -77,6 +77,7 @@ class CatalogTest {
     void everyFunctionIsInTheManual() throws IOException {
         Set<String> reachedThroughSyntax = Set.of(
                 "check_length",
+                "is_element",
                 "holds_for_any",
                 "holds_for_all",
                 "subscript",

@@ -5,9 +5,11 @@ import dev.tufa.functions.regex.Regex;
 import dev.tufa.functions.regex.RegexFunctions;
 import dev.tufa.functions.text.LikePattern;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,7 @@ public final class ArraySearch {
     public static final String SIGNATURES = """
             holds_for_any(any, text, any[]) bool?
             holds_for_all(any, text, any[]) bool?
+            is_element(any, any[]) bool? safe
             @>(any[], any[]) bool = contains safe
             <@(any[], any[]) bool = isContained safe
             &&(any[], any[]) bool = overlaps safe
@@ -52,6 +55,36 @@ public final class ArraySearch {
         }
     }
 
+    /** An array to look values up in. It is sorted once it is asked again, as a constant one is for each row. */
+    public static final class Elements {
+        private final List<?> values;
+        private final boolean hasNull;
+        private boolean asked;
+        private volatile Object @Nullable [] sorted;
+
+        private Elements(List<?> values) {
+            this.values = values;
+            hasNull = values.stream().anyMatch(Objects::isNull);
+        }
+
+        public static Elements of(List<?> array) {
+            return new Elements(array);
+        }
+
+        boolean contains(Object value, Comparator<Object> order) {
+            Object[] known = sorted;
+            if (known == null) {
+                if (!asked) {
+                    asked = true;
+                    return arrayPosition(values, value, 1, order) != null;
+                }
+                known = withoutNulls(values, order).toArray();
+                sorted = known;
+            }
+            return Arrays.binarySearch(known, value, order) >= 0;
+        }
+    }
+
     private ArraySearch() {}
 
     public static @Nullable Long holdsForAny(
@@ -62,6 +95,14 @@ public final class ArraySearch {
     public static @Nullable Long holdsForAll(
             @Nullable Object value, Test test, List<?> array, Comparator<Object> order) {
         return quantify(value, test, array, order, false);
+    }
+
+    /** {@code value = ANY (array)}. */
+    public static @Nullable Long isElement(@Nullable Object value, Elements elements, Comparator<Object> order) {
+        if (value != null && elements.contains(value, order)) {
+            return 1L;
+        }
+        return elements.hasNull || (value == null && !elements.values.isEmpty()) ? null : 0L;
     }
 
     private static @Nullable Long quantify(

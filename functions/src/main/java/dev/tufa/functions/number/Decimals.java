@@ -2,6 +2,7 @@ package dev.tufa.functions.number;
 
 import static dev.tufa.functions.number.DecimalTypes.MAX_DIGITS;
 
+import com.google.common.math.LongMath;
 import dev.tufa.functions.Errors;
 import dev.tufa.spi.TufaException;
 import dev.tufa.spi.data.Layout;
@@ -177,6 +178,15 @@ public final class Decimals {
     /** Casts an integer, or an unscaled decimal of up to 18 digits, to any decimal. */
     public static BigDecimal widen(long unscaled, int fromScale, int precision, int scale) {
         return fit(BigDecimal.valueOf(unscaled, fromScale), precision, scale);
+    }
+
+    /** Drops so many digits of an unscaled value, then appends so many zeros. The result must fit. */
+    public static long roundUnscaled(long unscaled, RoundingMode mode, int dropped, int zeros) {
+        long divisor = POWERS_OF_TEN[dropped];
+        long kept = mode == RoundingMode.HALF_UP
+                ? roundedQuotient(unscaled, divisor)
+                : LongMath.divide(unscaled, divisor, mode);
+        return kept * POWERS_OF_TEN[zeros];
     }
 
     public static long unscaledToInteger(long unscaled, int scale, int bits) {

@@ -2,6 +2,8 @@ package dev.tufa.functions.regex;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntUnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,6 +19,12 @@ public final class Regex {
 
     /** The further budget of an expression that RE2 cannot take over. */
     private static final long LAST_RESORT_STEPS = 50_000_000;
+
+    /** Spares compiling again for each row when the expressions come from a column. */
+    private static final Map<String, Regex> RECENT = new ConcurrentHashMap<>();
+
+    private static final int MAX_RECENT = 512;
+    private static final int MAX_RECENT_LENGTH = 1000;
 
     /** A match: for the whole and each group, its start and end, or -1 twice. */
     record Match(String text, int[] offsets) {
@@ -55,7 +63,12 @@ public final class Regex {
 
     /** Compiles nothing yet, as flags may follow that change what the text means. */
     public static Regex of(String source) {
-        return new Regex(source, "");
+        if (RECENT.size() > MAX_RECENT) {
+            RECENT.clear();
+        }
+        return source.length() > MAX_RECENT_LENGTH
+                ? new Regex(source, "")
+                : RECENT.computeIfAbsent(source, key -> new Regex(key, ""));
     }
 
     Regex with(String newFlags) {

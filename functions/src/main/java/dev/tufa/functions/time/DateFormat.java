@@ -37,6 +37,7 @@ public final class DateFormat {
                             + " SSSS SS TZH TZM TZ US WW W Y,YYY YYYY YYY YY Y")
                     .split(" ", -1));
 
+    private static final List<String> MERIDIEMS = List.of("AM", "PM", "A.M.", "P.M.");
     private static final int NAME_WIDTH = 9;
 
     /**
@@ -192,7 +193,7 @@ public final class DateFormat {
 
     private static String word(Item item, Moment moment) {
         String keyword = item.part().keyword();
-        if (keyword.matches("[AP]\\.?M\\.?")) {
+        if (MERIDIEMS.contains(keyword)) {
             return (moment.time() / HOUR % 24 < 12 ? "A" : "P") + keyword.substring(1);
         }
         if (moment.interval() != null) {

@@ -2,10 +2,9 @@ package dev.tufa.functions.time;
 
 import dev.tufa.functions.Errors;
 import java.time.DateTimeException;
-import java.time.LocalDateTime;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
 import java.util.HashMap;
 import java.util.Locale;
@@ -78,9 +77,12 @@ public final class Zones {
     }
 
     static int offsetSeconds(long instant, ZoneId zone) {
-        return zone instanceof ZoneOffset fixed
-                ? fixed.getTotalSeconds()
-                : zone.getRules().getOffset(Calendars.toInstant(instant)).getTotalSeconds();
+        if (zone instanceof ZoneOffset fixed) {
+            return fixed.getTotalSeconds();
+        }
+        ZoneRules rules = zone.getRules();
+        return rules.getOffset(rules.isFixedOffset() ? Instant.EPOCH : Calendars.toInstant(instant))
+                .getTotalSeconds();
     }
 
     /** What the zone's clocks show at an instant. */
@@ -90,13 +92,10 @@ public final class Zones {
 
     /** When the zone's clocks show a time. One that is skipped or repeated is read as standard time. */
     static long toInstant(long local, ZoneId zone) {
-        ZoneRules rules = zone.getRules();
-        LocalDateTime time = Calendars.toDateTime(local);
-        ZoneOffsetTransition change = rules.getTransition(time);
-        ZoneOffset offset = change == null
-                ? rules.getOffset(time)
-                : change.isGap() ? change.getOffsetBefore() : change.getOffsetAfter();
-        return local - offset.getTotalSeconds() * Calendars.SECOND;
+        long before = offsetSeconds(local - Calendars.DAY, zone) * Calendars.SECOND;
+        long after = offsetSeconds(local + Calendars.DAY, zone) * Calendars.SECOND;
+        // Near a change of offset, the later one holds wherever it gives back the same clock time.
+        return local - (before == after || toLocal(local - after, zone) == local ? after : before);
     }
 
     /** Loaded on first use, as the zone database is slow to read. */

@@ -30,7 +30,11 @@ public final class BoxedValues {
         if (scale < 0) {
             return new Numeric(value.scale() < 0 ? value.setScale(0, RoundingMode.UNNECESSARY) : value);
         }
-        BigInteger unscaled = value.setScale(scale, RoundingMode.HALF_UP).unscaledValue();
+        BigDecimal rounded = value.setScale(scale, RoundingMode.HALF_UP);
+        if (rounded.precision() <= Layout.MAX_LONG_DIGITS) {
+            return rounded.scaleByPowerOfTen(scale).longValue();
+        }
+        BigInteger unscaled = rounded.unscaledValue();
         return unscaled.bitLength() < Long.SIZE ? (Object) unscaled.longValue() : unscaled;
     }
 
