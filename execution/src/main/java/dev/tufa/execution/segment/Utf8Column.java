@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tufa.execution.memory.MemoryAccountant;
 import dev.tufa.spi.data.Vector;
+import java.io.ByteArrayOutputStream;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.Objects;
@@ -28,20 +29,31 @@ public final class Utf8Column extends Column {
     Utf8Column(Vector source, int rows, MemoryAccountant memory) {
         super(NullBits.of(source, rows));
         this.memory = memory;
-        byte[][] encoded = new byte[rows][];
         starts = new int[rows + 1];
-        boolean ascii = true;
         for (int row = 0; row < rows; row++) {
-            String text = source.isNull(row) ? "" : (String) Objects.requireNonNull(source.objects[row]);
-            encoded[row] = text.getBytes(UTF_8);
-            ascii &= encoded[row].length == text.length();
-            starts[row + 1] = Math.addExact(starts[row], encoded[row].length);
+            starts[row + 1] = Math.addExact(starts[row], text(source, row).length());
         }
+        StringBuilder all = new StringBuilder(starts[rows]);
+        for (int row = 0; row < rows; row++) {
+            all.append(text(source, row));
+        }
+        byte[] whole = all.toString().getBytes(UTF_8);
+        boolean ascii = whole.length == starts[rows];
         decoding = ascii ? ISO_8859_1 : UTF_8;
-        data = new byte[starts[rows]];
-        for (int row = 0; row < rows; row++) {
-            System.arraycopy(encoded[row], 0, data, starts[row], encoded[row].length);
+        data = ascii ? whole : encodeEach(source, starts, whole.length);
+    }
+
+    private static String text(Vector source, int row) {
+        return source.isNull(row) ? "" : (String) Objects.requireNonNull(source.objects[row]);
+    }
+
+    private static byte[] encodeEach(Vector source, int[] starts, int expectedBytes) {
+        ByteArrayOutputStream all = new ByteArrayOutputStream(expectedBytes);
+        for (int row = 0; row + 1 < starts.length; row++) {
+            all.writeBytes(text(source, row).getBytes(UTF_8));
+            starts[row + 1] = all.size();
         }
+        return all.toByteArray();
     }
 
     /** The text of all rows; not to be changed. */

@@ -19,20 +19,28 @@ final class FieldReader {
     private static final int YEAR_DIGITS = 4;
 
     private final FieldParser parser;
+    private final Shortcut shortcut;
     private final CsvOptions options;
     private final boolean dated;
     private final boolean numeric;
 
     FieldReader(RelDataType type, CsvOptions options, ZoneId zone) {
         parser = FieldParser.of(type, zone);
+        shortcut = Shortcut.of(type, options.decimalSeparator);
         this.options = options;
         dated = SqlTypeUtil.isDatetime(type) && type.getSqlTypeName() != SqlTypeName.TIME;
         numeric = SqlTypeUtil.isNumeric(type);
     }
 
     void read(char[] buffer, int offset, int length, Vector target, int row) {
-        String text = new String(buffer, offset, length);
-        if (dated && !(length > YEAR_DIGITS && text.charAt(YEAR_DIGITS) == '-' && isDigit(text.charAt(2)))) {
+        if (!shortcut.read(buffer, offset, offset + length, target, row)) {
+            parse(new String(buffer, offset, length), target, row);
+            shortcut.learn(buffer, offset, offset + length, target, row);
+        }
+    }
+
+    private void parse(String text, Vector target, int row) {
+        if (dated && !(text.length() > YEAR_DIGITS && text.charAt(YEAR_DIGITS) == '-' && isDigit(text.charAt(2)))) {
             parser.parse(yearFirst(text), target, row);
         } else if (numeric) {
             readNumber(text, target, row);

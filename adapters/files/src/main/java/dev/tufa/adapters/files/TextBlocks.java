@@ -38,6 +38,7 @@ final class TextBlocks extends AbstractIterator<TextBlocks.Block> implements Aut
     private final char quote;
     private final Charset encoding;
     private final Reader reader;
+    private final Landmarks landmarks;
     private int recordsToSkip;
 
     private char[] text = new char[READ_CHARS];
@@ -61,6 +62,7 @@ final class TextBlocks extends AbstractIterator<TextBlocks.Block> implements Aut
         this.file = file;
         delimiter = options.delimiter(file.toString());
         quote = options.quote;
+        landmarks = new Landmarks('\n', '\r', quote, NOT_TEXT);
         recordsToSkip = options.skip;
         InputStream raw = new BufferedInputStream(Files.newInputStream(file), READ_CHARS);
         try {
@@ -141,8 +143,9 @@ final class TextBlocks extends AbstractIterator<TextBlocks.Block> implements Aut
     /** Scans what has been read, and returns whether a block is complete. */
     private boolean scan() {
         // The last character waits for the next, which tells a lone CR from a CRLF.
-        int end = ended ? length : length - 1;
-        while ((position = skipPlain(text, position, end, quote)) < end) {
+        int end = Math.max(position, ended ? length : length - 1);
+        landmarks.lookAt(text, position, end);
+        while ((position = landmarks.next(position)) < end) {
             char c = text[position++];
             if (c == quote) {
                 onQuote();
@@ -156,14 +159,6 @@ final class TextBlocks extends AbstractIterator<TextBlocks.Block> implements Aut
             }
         }
         return false;
-    }
-
-    private static int skipPlain(char[] text, int from, int end, char quote) {
-        int i = from;
-        while (i < end && text[i] > '\r' && text[i] != quote) {
-            i++;
-        }
-        return i;
     }
 
     /** As in the parser, a quote opens a field only at its start. A doubled one closes the field and opens it again. */

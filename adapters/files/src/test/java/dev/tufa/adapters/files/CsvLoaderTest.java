@@ -11,6 +11,7 @@ import static org.hamcrest.Matchers.startsWith;
 
 import dev.tufa.spi.Cancellation;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -72,6 +73,34 @@ class CsvLoaderTest extends CsvTestBase {
         assertThat(refusal(ITEMS, many + "x,,,\n"), startsWith("file \"f.csv\", line 140001, column \"id\": invalid"));
         assertThat(refusal(ITEMS, many + "\n,,,\n"), startsWith("file \"f.csv\", line 140002: null value in column"));
         assertThat(refusal(ITEMS, many + "5,,,\n"), startsWith("file \"f.csv\", line 140001: duplicate key value"));
+    }
+
+    @Test
+    void readsNumbersAsACastWould() {
+        assertThat(
+                read(ITEMS, "-2147483648,,-1.5,\n+2,,1.005,\n 3 ,,.5,\n004,,9999999.99,\n5,,1e2,\n6,,7.,\n"),
+                contains(
+                        "-2147483648|NULL|-1.50|NULL",
+                        "2|NULL|1.01|NULL",
+                        "3|NULL|0.50|NULL",
+                        "4|NULL|9999999.99|NULL",
+                        "5|NULL|100.00|NULL",
+                        "6|NULL|7.00|NULL"));
+        for (String row : List.of("2147483648,,,", "18446744073709551617,,,", "1.0,,,", "-,,,", "\"\",,,")) {
+            assertThat(refusal(ITEMS, row), containsString("column \"id\""));
+        }
+        for (String row : List.of("1,,10000000,", "1,,1.2.3,", "1,,.,", "1,,1-,")) {
+            assertThat(refusal(ITEMS, row), containsString("column \"price\""));
+        }
+    }
+
+    @Test
+    void readsFieldsThatRepeat() {
+        List<String> expected = IntStream.range(0, 20_000)
+                .mapToObj(i -> i + "|n" + i % 1500 + "|NULL|" + LocalDate.ofEpochDay(i % 1000))
+                .toList();
+        String content = String.join("\n", expected).replace("NULL", "");
+        assertThat(read(ITEMS, content, "delimiter", "|").equals(expected), is(true));
     }
 
     @Test

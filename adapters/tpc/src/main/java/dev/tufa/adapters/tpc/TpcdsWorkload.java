@@ -113,6 +113,7 @@ public final class TpcdsWorkload extends Workload {
         return sql.replace('`', '"')
                 .replaceAll("(?i)interval (\\d+) days?", "INTERVAL '$1' DAY")
                 .replaceAll("\\bc_last_review_date\\b", "c_last_review_date_sk")
+                .replace(") at,", ") \"at\",")
                 .strip();
     }
 }
