@@ -21,6 +21,7 @@ import picocli.CommandLine.Command;
             LargeJoinsSuite.class,
             TrueSizesSuite.class,
             StackExchangeSuite.class,
+            EstimatesSuite.class,
             WideSuite.class,
             CalibrationSuite.class,
             PlanChoiceSuite.class,

@@ -49,6 +49,9 @@ final class AggregateEstimate extends Estimate {
             ColumnEstimate key = input.column(keys.get(column));
             return keys.size() == 1 && key.nullShare() > 0 ? key.withNullShare(1 / rows()) : key;
         }
+        if (keys.isEmpty()) {
+            return ColumnEstimate.of(1, 0, Source.EXACT);
+        }
         AggregateCall call = aggregate.getAggCallList().get(column - keys.size());
         return switch (call.getAggregation().getKind()) {
             case MIN, MAX, ANY_VALUE, SINGLE_VALUE ->
@@ -61,10 +64,15 @@ final class AggregateEstimate extends Estimate {
 
     @Override
     public @Nullable Double computedShare(int column, ValueSet values) {
-        if (column < keys.size() || keys.isEmpty()) {
+        if (column < keys.size()) {
             return super.computedShare(column, values);
         }
         AggregateCall call = aggregate.getAggCallList().get(column - keys.size());
+        if (keys.isEmpty()) {
+            // A scalar subquery is checked by counting up to two of its rows, and the query fails if there are two.
+            boolean check = call.getAggregation().getKind() == SqlKind.COUNT && input.rows() <= 2;
+            return check ? Double.valueOf(values.ranges().contains(Point.of(1)) ? 1 : 0) : null;
+        }
         Spread spread = call.isDistinct() || call.hasFilter() ? null : spread(call);
         // Real groups vary more than any curve says, so neither outcome is ruled out.
         return spread == null

@@ -1,12 +1,17 @@
 package dev.tufa.metadata;
 
 import dev.tufa.spi.Cancellation;
+import dev.tufa.spi.data.Vector;
 import dev.tufa.spi.statistics.ColumnStatistics;
 import dev.tufa.spi.statistics.RowSample;
 import dev.tufa.spi.statistics.TableStatistics;
 import dev.tufa.spi.table.TableSnapshot;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -19,6 +24,8 @@ final class BaseTable {
     private final @Nullable TableStatistics statistics;
     private final List<ImmutableBitSet> keys;
     private final double rows;
+    private final Map<List<Object>, int[]> sampledRows = new HashMap<>();
+    private final Map<Integer, Optional<ColumnStatistics>> columns = new HashMap<>();
 
     BaseTable(RelOptTable table, StatisticsStore store, Cancellation cancellation) {
         this.table = table;
@@ -44,12 +51,24 @@ final class BaseTable {
 
     @Nullable
     ColumnStatistics statistics(int column) {
-        return statistics == null ? null : statistics.column(column);
+        TableStatistics source = statistics;
+        return source == null
+                ? null
+                : columns.computeIfAbsent(column, key -> Optional.ofNullable(source.column(key)))
+                        .orElse(null);
     }
 
     @Nullable
     RowSample sample(ImmutableBitSet columns) {
         return statistics == null ? null : statistics.sample(columns);
+    }
+
+    /** The rows of a sampled column that hold one of some values. Callers change nothing. */
+    int[] sampledRowsIn(Vector sampled, ValueSet values) {
+        return sampledRows.computeIfAbsent(List.of(sampled, values), key -> {
+            int[] rows = ValueTest.rows(0, sampled.capacity());
+            return Arrays.copyOf(rows, new ValueTest(values).retain(sampled, rows, rows.length));
+        });
     }
 
     boolean hasKey() {

@@ -8,6 +8,8 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalDouble;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -96,11 +98,25 @@ final class CompositeKeys {
             tableRows = Math.max(tableRows, origin == null ? 0 : origin.table().rows());
             keyless &= origin == null || !origin.table().hasKey();
         }
+        double count = combinationsInTable(columns).orElse(unique ? tableRows : groups);
         for (KeyClass keys : classes) {
-            tableRows *= member(keys, relation).narrowed();
+            count *= member(keys, relation).narrowed();
         }
-        return new Combinations(
-                unique ? Math.max(groups, tableRows) : groups, estimate.isUnique(local), unique && keyless);
+        return new Combinations(Math.max(groups, count), estimate.isUnique(local), unique && keyless);
+    }
+
+    /** The combinations in the whole of the one table that the columns come from, if there is one. */
+    private OptionalDouble combinationsInTable(List<Integer> columns) {
+        List<Origin> origins = columns.stream()
+                .map(graph.columns::origin)
+                .filter(Objects::nonNull)
+                .toList();
+        if (origins.size() < columns.size()
+                || origins.stream().map(Origin::table).distinct().count() > 1) {
+            return OptionalDouble.empty();
+        }
+        Estimate table = new ScanEstimate(origins.get(0).table(), Lists.transform(origins, Origin::column));
+        return OptionalDouble.of(table.groups(ImmutableBitSet.range(origins.size())));
     }
 
     private static KeyClass.Member member(KeyClass keys, int relation) {

@@ -1,9 +1,11 @@
 package dev.tufa.metadata;
 
+import com.google.common.base.Suppliers;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -18,13 +20,17 @@ abstract class Estimate implements Columns {
     private final Map<Integer, ColumnEstimate> columns = new HashMap<>();
     private final Map<Integer, Map<Long, Double>> keySets = new HashMap<>();
     private @Nullable Sourced size;
-    private @Nullable Long fingerprint;
+    private Supplier<Subplan> subplan = Suppliers.memoize(this::deriveSubplan);
 
     protected abstract Sourced deriveSize();
 
     protected abstract ColumnEstimate deriveColumn(int column);
 
     protected abstract long deriveFingerprint();
+
+    protected Subplan deriveSubplan() {
+        return new Subplan(deriveFingerprint(), List.of());
+    }
 
     /** Whether no two rows agree on the columns, counting nulls as equal. This is a fact, not an estimate. */
     abstract boolean isUnique(ImmutableBitSet columns);
@@ -87,10 +93,17 @@ abstract class Estimate implements Columns {
 
     /** Equal for subplans that yield the same number of rows because they do the same work on the same data. */
     final long fingerprint() {
-        if (fingerprint == null) {
-            fingerprint = deriveFingerprint();
-        }
-        return fingerprint;
+        return subplan().fingerprint();
+    }
+
+    final Subplan subplan() {
+        return subplan.get();
+    }
+
+    /** Makes this node stand for a subset of a larger join, whose model knows it better. */
+    final void standFor(Sourced rows, Supplier<Subplan> subset) {
+        resize(rows);
+        subplan = Suppliers.memoize(subset::get);
     }
 
     @Override
@@ -152,10 +165,5 @@ abstract class Estimate implements Columns {
     protected Map<Long, Double> inheritedKeySets(int column) {
         Copied from = copied(column);
         return from == null ? Map.of() : from.input().keySets(from.column());
-    }
-
-    /** The fingerprints of the relations that this node joins, if it is an inner join. */
-    List<Long> joined() {
-        return List.of();
     }
 }

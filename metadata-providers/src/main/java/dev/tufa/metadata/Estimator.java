@@ -10,6 +10,7 @@ import dev.tufa.spi.rel.Unnest;
 import dev.tufa.spi.rel.WorkTableScan;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptUtil;
@@ -128,8 +129,7 @@ public final class Estimator {
 
     /** The name under which {@link History} keeps a node's true rows. */
     public Subplan subplan(RelNode node) {
-        Estimate estimate = of(node);
-        return new Subplan(estimate.fingerprint(), estimate.joined());
+        return of(node).subplan();
     }
 
     /** A model of the inner join of some relations, on conjuncts over their columns side by side. */
@@ -141,9 +141,23 @@ public final class Estimator {
                 new JoinedColumns(relations.stream().map(this::of).toList(), columnCounts);
         return new JoinModel(
                 this,
-                new JoinGraph(columns, conjuncts.stream().map(this::bound).toList(), evaluator),
+                new JoinGraph(
+                        columns,
+                        conjuncts.stream()
+                                .map(conjunct -> withoutErrorBranch(bound(conjunct), columns))
+                                .toList(),
+                        evaluator),
                 evaluator,
                 history);
+    }
+
+    /** A join with a scalar subquery also lets a row through if the subquery has two, so that the error is raised. */
+    private RexNode withoutErrorBranch(RexNode conjunct, Columns columns) {
+        List<RexNode> branches = RelOptUtil.disjunctions(conjunct);
+        boolean never = branches.size() == 2
+                && reader.read(branches.get(1)) instanceof Condition.In in
+                && Objects.equals(columns.computedShare(in.column(), in.values()), 0.0);
+        return never ? branches.get(0) : conjunct;
     }
 
     /** Makes a cluster's metadata queries answer from this estimator. */
@@ -160,11 +174,7 @@ public final class Estimator {
         }
         Estimate estimate = estimates.containsKey(top) ? of(top) : derive(top);
         estimates.put(top, estimate);
-        if (estimate instanceof JoinEstimate join) {
-            join.standFor(size, subplan);
-        } else {
-            estimate.resize(size);
-        }
+        estimate.standFor(size, subplan);
     }
 
     Sourced share(RexNode condition, Columns input) {
@@ -181,7 +191,7 @@ public final class Estimator {
             estimates.put(node, estimate);
             Sourced counted =
                     history == null || estimate instanceof ScanEstimate ? null : history.rows(estimate.fingerprint());
-            if (counted != null) {
+            if (counted != null && estimate.size().source() != Source.EXACT) {
                 estimate.resize(counted);
             }
         }

@@ -27,7 +27,9 @@ public final class History {
         }
     }
 
-    private final Map<Long, Observation> byFingerprint = new LinkedHashMap<>();
+    private record Count(Subplan subplan, long rows, long version) {}
+
+    private final Map<Long, Count> byFingerprint = new LinkedHashMap<>();
 
     /** Inner joins, under the least fingerprint among their relations. */
     private final SetMultimap<Long, Subplan> joins = LinkedHashMultimap.create();
@@ -36,21 +38,23 @@ public final class History {
 
     /** Learns from the nodes of one finished run. */
     public synchronized void record(List<Observation> run) {
-        if (run.stream().noneMatch(Observation::surprises)) {
+        if (run.stream().noneMatch(seen -> seen.surprises() && !knows(seen))) {
             return;
         }
+        version++;
         for (Observation observation : run) {
             Subplan subplan = observation.subplan();
-            Observation old = byFingerprint.remove(subplan.fingerprint());
-            byFingerprint.put(subplan.fingerprint(), observation);
+            Count old = byFingerprint.remove(subplan.fingerprint());
+            byFingerprint.put(
+                    subplan.fingerprint(),
+                    (old != null && old.rows() == observation.actual())
+                            ? old
+                            : new Count(subplan, observation.actual(), version));
             if (old == null && !subplan.joined().isEmpty()) {
                 joins.put(Collections.min(subplan.joined()), subplan);
             }
-            if (observation.surprises() && (old == null || old.actual() != observation.actual())) {
-                version++;
-            }
         }
-        for (Iterator<Observation> oldest = byFingerprint.values().iterator(); byFingerprint.size() > MAX_SUBPLANS; ) {
+        for (Iterator<Count> oldest = byFingerprint.values().iterator(); byFingerprint.size() > MAX_SUBPLANS; ) {
             Subplan subplan = oldest.next().subplan();
             oldest.remove();
             if (!subplan.joined().isEmpty()) {
@@ -59,9 +63,22 @@ public final class History {
         }
     }
 
-    /** Changes whenever something is learnt that could change a plan. */
+    private boolean knows(Observation seen) {
+        Count known = byFingerprint.get(seen.subplan().fingerprint());
+        return known != null && known.rows() == seen.actual();
+    }
+
+    /** Grows whenever something is learnt. */
     public synchronized long version() {
         return version;
+    }
+
+    /** Whether a count learnt after version {@code since} shows an estimate to be well off, so that its plan is worth making again. */
+    public synchronized boolean contradicts(Subplan subplan, double estimated, long since) {
+        Count known = byFingerprint.get(subplan.fingerprint());
+        return known != null
+                && known.version() > since
+                && new Observation(subplan, estimated, known.rows()).surprises();
     }
 
     synchronized boolean isEmpty() {
@@ -69,8 +86,8 @@ public final class History {
     }
 
     synchronized @Nullable Sourced rows(long fingerprint) {
-        Observation known = byFingerprint.get(fingerprint);
-        return known == null ? null : new Sourced((double) known.actual(), Source.HISTORY);
+        Count known = byFingerprint.get(fingerprint);
+        return known == null ? null : new Sourced((double) known.rows(), Source.HISTORY);
     }
 
     /** The known joins in which a relation has the least fingerprint. */

@@ -32,7 +32,6 @@ final class JoinEstimate extends Estimate {
     private final List<int[]> equalities = new ArrayList<>();
     private final double[] matched = {Double.NaN, Double.NaN};
     private final @Nullable Boolean[] matchesOnce = new Boolean[2];
-    private @Nullable Supplier<Subplan> subplan;
 
     /** @param model the inner join of the two inputs on the condition */
     JoinEstimate(
@@ -60,12 +59,6 @@ final class JoinEstimate extends Estimate {
                 });
             }
         }
-    }
-
-    /** Makes this node stand for a subset of a larger join, whose model knows its size better. */
-    void standFor(Sourced size, Supplier<Subplan> subset) {
-        resize(size);
-        subplan = Suppliers.memoize(subset::get);
     }
 
     @Override
@@ -276,23 +269,16 @@ final class JoinEstimate extends Estimate {
     }
 
     @Override
+    protected Subplan deriveSubplan() {
+        return type == JoinRelType.INNER ? model.get().subplan(both()) : super.deriveSubplan();
+    }
+
+    @Override
     protected long deriveFingerprint() {
-        if (type == JoinRelType.INNER) {
-            return subplan().fingerprint();
-        }
         long inputs = Fingerprints.of(sides.get(0).fingerprint(), sides.get(1).fingerprint());
         long matching =
                 Fingerprints.of(condition, column -> sides.get(sideOf(column)).fingerprint(inSide(column)));
         return Fingerprints.of(Fingerprints.of(inputs, matching), Fingerprints.of(type.name()));
-    }
-
-    @Override
-    List<Long> joined() {
-        return type == JoinRelType.INNER ? subplan().joined() : List.of();
-    }
-
-    private Subplan subplan() {
-        return subplan == null ? model.get().subplan(both()) : subplan.get();
     }
 
     @Override

@@ -112,8 +112,10 @@ public final class JoinModel {
 
     /** Tells the estimator that a node is the inner join of a subset, so that it answers for the node as this does. */
     public void describe(RelNode node, BitSet set) {
-        BitSet subset = (BitSet) set.clone();
-        estimator.describe(node, size(subset), () -> subplan(subset));
+        if (set.cardinality() > 1) {
+            BitSet subset = (BitSet) set.clone();
+            estimator.describe(node, size(subset), () -> subplan(subset));
+        }
     }
 
     Sourced size(BitSet set) {
@@ -134,7 +136,12 @@ public final class JoinModel {
         if (source != Source.GUESS && skew.get().follows(set)) {
             source = Source.SKEW;
         }
-        return new Sourced(rows(set), source == Source.EXACT ? Source.KEYS : source);
+        if (source == Source.EXACT) { // A cross product is as well known as its inputs.
+            source = set.stream()
+                    .mapToObj(relation -> graph.relation(relation).size().source())
+                    .reduce(source, Source::weakest);
+        }
+        return new Sourced(rows(set), source);
     }
 
     Subplan subplan(BitSet set) {

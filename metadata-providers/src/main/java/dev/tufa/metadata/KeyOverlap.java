@@ -60,9 +60,11 @@ record KeyOverlap(Estimate relation, int key, ValueSet within, double share, Eva
         if (sample == null || !filter.isComplete()) {
             return new Coverage(hoped, distinct);
         }
-        int[] passing = filter.passing(sample, 0, sample.size());
+        int[] inside = inside(sample).clone();
+        double passing =
+                sample.size() * relation.rows() / Math.max(1, origin().table().rows());
         return new Coverage(
-                (inside().retain(sample, passing, passing.length) + hoped) / (passing.length + 1), distinct);
+                Math.min(1, (filter.retain(sample, inside, inside.length) + hoped) / (passing + 1)), distinct);
     }
 
     /** Another column of the same table among the rows within the range: few years go with few days. */
@@ -80,7 +82,7 @@ record KeyOverlap(Estimate relation, int key, ValueSet within, double share, Eva
             return whole;
         }
         Vector values = sample.column(other.column());
-        LongSummaryStatistics seen = Arrays.stream(inside().passing(sample, 0, sample.size()))
+        LongSummaryStatistics seen = Arrays.stream(inside(sample))
                 .filter(row -> !values.isNull(row))
                 .mapToLong(row -> values.longs[row])
                 .summaryStatistics();
@@ -100,9 +102,7 @@ record KeyOverlap(Estimate relation, int key, ValueSet within, double share, Eva
         return Objects.requireNonNull(relation.origin(key));
     }
 
-    private SampleFilter inside() {
-        SampleFilter filter = new SampleFilter(origin().table(), evaluator);
-        filter.add(new Condition.In(key, within), relation);
-        return filter;
+    private int[] inside(RowSample sample) {
+        return origin().table().sampledRowsIn(sample.column(origin().column()), within);
     }
 }

@@ -63,6 +63,11 @@ final class ProjectEstimate extends Estimate {
     }
 
     @Override
+    protected Subplan deriveSubplan() {
+        return input.subplan();
+    }
+
+    @Override
     protected long deriveFingerprint() {
         return input.fingerprint();
     }

@@ -1,21 +1,14 @@
 package dev.tufa.metadata;
 
 import com.google.common.collect.Lists;
-import com.google.common.collect.Range;
 import dev.tufa.spi.Evaluator;
-import dev.tufa.spi.data.Layout;
 import dev.tufa.spi.data.Vector;
 import dev.tufa.spi.statistics.RowSample;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.function.IntPredicate;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -99,10 +92,7 @@ final class SampleFilter {
 
     /** The rows among {@code [from, to)} of a sample that pass. */
     int[] passing(RowSample sample, int from, int to) {
-        int[] rows = new int[to - from];
-        for (int i = 0; i < rows.length; i++) {
-            rows[i] = from + i;
-        }
+        int[] rows = ValueTest.rows(from, to);
         return Arrays.copyOf(rows, retain(sample, rows, rows.length));
     }
 
@@ -128,22 +118,14 @@ final class SampleFilter {
                 passed.set(tried[i]);
             }
         }
-        return retainIf(passed::get, rows, count);
-    }
-
-    private static int retainIf(IntPredicate test, int[] rows, int count) {
-        int kept = 0;
-        for (int i = 0; i < count; i++) {
-            rows[kept] = rows[i];
-            kept += test.test(rows[i]) ? 1 : 0;
-        }
-        return kept;
+        return ValueTest.retainIf(passed::get, rows, count);
     }
 
     private @Nullable Step compile(Condition condition, Columns input) {
         if (condition instanceof Condition.In in) {
             int column = inTable(in.column(), input);
-            return (sample, rows, count) -> retainIn(in.values(), sample.column(column), rows, count);
+            ValueTest test = new ValueTest(in.values());
+            return (sample, rows, count) -> test.retain(sample.column(column), rows, count);
         }
         if (condition instanceof Condition.Other other) {
             return compileOther(other, input);
@@ -161,42 +143,6 @@ final class SampleFilter {
                 : (sample, rows, count) -> retainAll(steps, sample, rows, count);
     }
 
-    private static int retainIn(ValueSet values, Vector vector, int[] rows, int count) {
-        Set<Range<Point>> ranges = values.ranges().asRanges();
-        if (vector.layout == Layout.LONG && ranges.size() == 1) {
-            Range<Point> range = ranges.iterator().next();
-            long low = (long) Math.ceil(ValueSet.least(range));
-            long high = (long) Math.floor(ValueSet.greatest(range));
-            return retainBetween(vector, low, high, values.hasNull(), rows, count);
-        }
-        // Sampled values repeat, and a hash lookup is cheaper than a search among ranges.
-        Map<Object, Boolean> answers = new HashMap<>();
-        Function<Object, Boolean> lookUp = value -> {
-            Point point = Point.of(value);
-            return point == null ? !ranges.isEmpty() : values.ranges().contains(point);
-        };
-        return retainIf(
-                row -> {
-                    Object value = vector.get(row);
-                    return value == null ? values.hasNull() : answers.computeIfAbsent(value, lookUp);
-                },
-                rows,
-                count);
-    }
-
-    private static int retainBetween(Vector vector, long low, long high, boolean nullPasses, int[] rows, int count) {
-        long[] longs = vector.longs;
-        boolean[] nulls = vector.nulls;
-        int kept = 0;
-        for (int i = 0; i < count; i++) {
-            int row = rows[i];
-            rows[kept] = row;
-            boolean inside = Math.max(low, longs[row]) == Math.min(high, longs[row]) && low <= high;
-            kept += ((nulls != null && nulls[row]) ? nullPasses : inside) ? 1 : 0;
-        }
-        return kept;
-    }
-
     private @Nullable Step compileOther(Condition.Other other, Columns input) {
         Evaluator.RowFunction function = evaluator.compile(other.expression());
         if (function == null) {
@@ -209,7 +155,7 @@ final class SampleFilter {
         Long wanted = other.negated() ? 0L : 1L;
         return (sample, rows, count) -> {
             Vector[] vectors = Arrays.stream(inTable).mapToObj(sample::column).toArray(Vector[]::new);
-            return retainIf(
+            return ValueTest.retainIf(
                     row -> {
                         for (int i = 0; i < read.length; i++) {
                             values[read[i]] = vectors[i].get(row);

@@ -1,6 +1,7 @@
 package dev.tufa.metadata;
 
 import dev.tufa.spi.Evaluator;
+import dev.tufa.spi.rex.SingleRow;
 import dev.tufa.spi.statistics.ColumnStatistics;
 import dev.tufa.spi.statistics.RowSample;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.Map;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexUtil;
 
 /** Estimates the share of rows that pass a condition. */
 final class Selectivity {
@@ -125,13 +127,13 @@ final class Selectivity {
             double share = nulls + (values.hasEveryValue() ? 1 - estimate.nullShare() : 0);
             return estimate.source() == Source.GUESS && share == 0
                     ? Sourced.guess(PATTERN_GUESS)
-                    : new Sourced(share, estimate.source().weakest(Source.HISTOGRAM));
+                    : new Sourced(share, estimate.source() == Source.GUESS ? Source.GUESS : Source.HISTOGRAM);
         }
         ColumnStatistics statistics = input.valueStatistics(column);
         if (statistics == null) {
             Double computed = input.computedShare(column, values);
             if (computed != null) {
-                return new Sourced(computed, Source.HISTOGRAM);
+                return new Sourced(computed, Source.DISTINCT_COUNTS);
             }
             boolean points = values.ranges().asRanges().stream().allMatch(ValueSet::isSingle);
             return new Sourced(
@@ -165,6 +167,10 @@ final class Selectivity {
     }
 
     private Sourced equality(RexCall call, Columns input) {
+        if (RexUtil.findOperatorCall(SingleRow.AT_MOST_ONE_ROW, call) != null) {
+            // This only repeats, with a check, the equality that the join with the subquery has applied.
+            return Sourced.exact(1);
+        }
         ColumnEstimate a = ExpressionValues.of(call.getOperands().get(0), input, evaluator);
         ColumnEstimate b = ExpressionValues.of(call.getOperands().get(1), input, evaluator);
         double share = (1 - a.nullShare()) * (1 - b.nullShare()) / Math.max(a.domain(), b.domain());

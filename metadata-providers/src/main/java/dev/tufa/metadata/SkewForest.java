@@ -37,7 +37,7 @@ final class SkewForest {
 
     SkewForest(JoinGraph graph) {
         this.graph = graph;
-        List<SkewedClass> candidates = graph.size() > MAX_RELATIONS ? List.of() : candidates();
+        List<SkewedClass> candidates = graph.size() > MAX_RELATIONS || !hasSkew() ? List.of() : candidates();
         if (candidates.stream().noneMatch(keys -> keys.skew >= LEAST_SKEW && isDear(keys))) {
             return;
         }
@@ -62,6 +62,18 @@ final class SkewForest {
         for (SkewedClass keys : classes) {
             keys.chooseKeys(Math.max(LEAST_PART_OF_KEYS, Math.min(1, MAX_SUBSETS_WITH_ALL_KEYS / subsets)));
         }
+    }
+
+    private boolean hasSkew() {
+        for (KeyClass keys : graph.classes) {
+            for (KeyClass.Member member : keys.members()) {
+                Origin origin = graph.columns.origin(member.column());
+                if (origin != null && origin.skew() >= LEAST_SKEW) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     private List<SkewedClass> candidates() {

@@ -3,7 +3,6 @@ package dev.tufa.metadata;
 import dev.tufa.spi.statistics.RowSample;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,7 +54,7 @@ final class WeightedRows {
         sampled = new int[joined.get(0).keys.slots()];
         witnesses = new int[sampled.length];
         witnessed = new double[sampled.length];
-        add(UNIFORM, uniform, IntStream.range(0, uniform.size()).toArray(), filter);
+        add(UNIFORM, uniform, ValueTest.rows(0, uniform.size()), filter);
         for (int column = 0; column < joined.size(); column++) {
             for (KeyCounts.Part part : joined.get(column).parts) {
                 add(column, part.sample(), part.rows(), filter);

@@ -5,6 +5,7 @@ import dev.tufa.spi.data.Layout;
 import dev.tufa.spi.data.Vector;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,7 @@ final class ValueCounter {
 
     private final Layout layout;
     private final Keys reader = new Keys();
+    private final SplittableRandom dice = new SplittableRandom(0);
     private final KeyIndex index;
     private final long[] counts;
 
@@ -29,8 +31,9 @@ final class ValueCounter {
 
     private @Nullable UltraLogLog sketch;
     private long nulls;
+
+    /** One new value in so many is let in; a power of two. */
     private int admission = 1;
-    private int misses;
 
     ValueCounter(Layout layout, long rows) {
         this.layout = layout;
@@ -55,8 +58,7 @@ final class ValueCounter {
             if (sketch != null) {
                 sketch.add(Keys.mix(keys[row]));
             }
-            if (++misses >= admission) {
-                misses = 0;
+            if ((dice.nextInt() & (admission - 1)) == 0) {
                 admit(keys[row], 1, values.length == 0 ? null : vector.get(row));
             }
         }
