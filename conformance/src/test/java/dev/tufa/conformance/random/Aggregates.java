@@ -27,6 +27,12 @@ final class Aggregates {
         if (type == INT && !outer.isEmpty() && !own.isEmpty() && dice.percent(15)) {
             return Sql.value(INT, "max(" + dice.pick(own) + " + $)", dice.pick(outer));
         }
+        if (type != BOOL && dice.percent(4)) {
+            return Sql.value(
+                    type,
+                    dice.pick("percentile_disc(0.5)", "mode()") + " WITHIN GROUP (ORDER BY $)",
+                    expressions.leaf(type, local));
+        }
         return call;
     }
 

@@ -11,11 +11,11 @@ import java.sql.SQLException;
 final class Comparison {
     /** How a trial ended. Shrinking keeps to the same {@code kind}, so that it does not wander to another fault. */
     record Outcome(String kind, String detail) {
-        static final Outcome SAME = new Outcome("same", "");
+        static final String SAME = "same";
         static final String REFUSED = "refused by the judge";
 
         boolean isFault() {
-            return !equals(SAME) && !kind.equals(REFUSED);
+            return !kind.equals(SAME) && !kind.equals(REFUSED);
         }
     }
 
@@ -26,7 +26,8 @@ final class Comparison {
     Comparison(Connection judge, Connection tufa) {
         this.judge = judge;
         this.tufa = tufa;
-        execute(judge, "SET statement_timeout = 2000");
+        execute(judge, Tables.LARGE_SCRIPT + "ANALYZE; SET statement_timeout = 500");
+        execute(tufa, Tables.LARGE_SCRIPT);
     }
 
     Outcome run(Trial trial) {
@@ -47,7 +48,9 @@ final class Comparison {
             String difference = sql.endsWith(Queries.ORDERED)
                     ? actual.differenceFrom(expected)
                     : actual.sorted().differenceFrom(expected.sorted());
-            return difference == null ? Outcome.SAME : new Outcome("wrong answer", difference);
+            return difference == null
+                    ? new Outcome(Outcome.SAME, expected.rows().isEmpty() ? "empty answer" : "rows")
+                    : new Outcome("wrong answer", difference);
         } catch (SQLException e) {
             String reason = ((TufaException) e.getCause()).reason();
             return new Outcome(e.getSQLState() + " " + reason.replaceFirst("(?s)(: |\").*", ""), reason);

@@ -11,7 +11,7 @@ final class Dice {
 
     Dice(long seed) {
         random = new SplittableRandom(seed);
-        budget = 1 + random.nextInt(5);
+        budget = 1 + random.nextInt(random.nextInt(8) == 0 ? 12 : 5);
     }
 
     int below(int bound) {

@@ -179,7 +179,7 @@ final class Expressions {
         Type type = typeIn(scope);
         Sql left = of(type, scope, type == BOOL ? 0 : depth);
         String not = dice.pick("", "NOT ");
-        return switch (dice.below(12)) {
+        return switch (dice.below(14)) {
             case 0, 1 -> Sql.value(BOOL, "($ IS " + not + "NULL)", left);
             case 2 ->
                 Sql.value(
@@ -190,6 +190,23 @@ final class Expressions {
                         literal(type),
                         dice.percent(70) ? literal(type) : leaf(type, scope));
             case 3 -> Sql.value(BOOL, "($ " + not + "BETWEEN $ AND $)", left, leaf(type, scope), literal(type));
+            case 7 ->
+                type == BOOL
+                        ? left
+                        : Sql.value(
+                                BOOL,
+                                "($ " + operator() + dice.pick(" ANY", " ALL") + " (ARRAY[$, $]))",
+                                left,
+                                literal(type),
+                                leaf(type, scope));
+            case 8 ->
+                Sql.value(
+                        BOOL,
+                        "(($, $) " + operator() + " ($, $))",
+                        left,
+                        leaf(INT, scope),
+                        leaf(type, scope),
+                        leaf(INT, scope));
             case 4, 5, 6 -> compare(left, literal(comparableTo(type)));
             default -> {
                 Sql right = type == BOOL ? leaf(BOOL, scope) : of(comparableTo(type), scope, depth);

@@ -31,7 +31,8 @@ final class Joins {
 
     From from(Scope scope) {
         From from = item(scope);
-        while (dice.spend(42)) {
+        int chance = dice.percent(12) ? 85 : 42;
+        while (dice.spend(chance)) {
             from = join(from, scope);
         }
         if (dice.spend(12)) {

@@ -22,8 +22,11 @@ final class Queries {
     private final Joins joins;
     private final Deque<Relation> commonTables = new ArrayDeque<>();
 
+    private boolean mayReadLarge;
+
     private Queries(Dice dice) {
         this.dice = dice;
+        mayReadLarge = dice.percent(15);
         expressions = new Expressions(dice, this);
         aggregates = new Aggregates(dice, expressions);
         joins = new Joins(dice, this, expressions);
@@ -47,6 +50,10 @@ final class Queries {
     }
 
     Relation relation() {
+        if (mayReadLarge && dice.percent(50)) {
+            mayReadLarge = false;
+            return Tables.LARGE;
+        }
         return dice.pick(!commonTables.isEmpty() && dice.percent(65) ? List.copyOf(commonTables) : Tables.RELATIONS);
     }
 

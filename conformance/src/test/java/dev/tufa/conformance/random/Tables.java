@@ -48,6 +48,16 @@ record Tables(List<Row> rows) {
 
     static final List<Relation> RELATIONS = TABLES.stream().map(Table::relation).toList();
 
+    /** One table is larger than a batch, and skewed, so that statistics, encodings and run-time filters come into play. */
+    static final Relation LARGE =
+            new Relation("g", List.of("id", "a", "b", "d", "s", "t"), List.of(INT, INT, INT, DECIMAL, TEXT, DATE));
+
+    static final String LARGE_SCRIPT = """
+            CREATE TABLE g (id int PRIMARY KEY, a int, b bigint, d decimal(12,2), s text, t date); \
+            INSERT INTO g SELECT i, nullif(1200 / (i + 2), 4), nullif(i * 7 % 101, 6), nullif(i % 45, 9) * 0.25, \
+            nullif(substring('abBa b', i % 5, (i + 1) % 4), 'B'), DATE '2023-12-31' + nullif(i / 20, 3) \
+            FROM generate_series(-1, 1300) n(i);\s""";
+
     static Tables random(long seed) {
         Dice dice = new Dice(seed);
         List<Row> rows = new ArrayList<>();
