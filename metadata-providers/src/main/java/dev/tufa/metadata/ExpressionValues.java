@@ -56,7 +56,8 @@ final class ExpressionValues {
         Source source = Source.DISTINCT_COUNTS;
         List<RexNode> operands = call.getOperands();
         for (int i = 0; i < operands.size(); i++) {
-            if (!call.isA(SqlKind.CASE) || !RexUtil.isCasePredicate(call, i)) {
+            boolean test = call.isA(SqlKind.CASE) && RexUtil.isCasePredicate(call, i);
+            if (!test && !RexLiteral.isNullLiteral(operands.get(i))) {
                 ColumnEstimate operand = bound(operands.get(i), input);
                 values =
                         choice ? values + operand.distinct() : Math.min(Estimate.MAX_ROWS, values * operand.distinct());

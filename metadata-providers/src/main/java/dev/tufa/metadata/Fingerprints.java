@@ -42,7 +42,10 @@ final class Fingerprints {
                 || call.getOperator().isDynamicFunction()) {
             return unique();
         }
-        boolean unordered = call.isA(SqlKind.AND) || call.isA(SqlKind.OR) || call.isA(SqlKind.SYMMETRICAL);
+        boolean unordered = call.isA(SqlKind.AND)
+                || call.isA(SqlKind.OR)
+                || call.isA(SqlKind.SYMMETRICAL)
+                || call.isA(SqlKind.SYMMETRICAL_SAME_ARG_TYPE);
         long operands = 0;
         for (RexNode operand : call.getOperands()) {
             operands = unordered ? operands + of(operand, columns) : of(operands, of(operand, columns));
