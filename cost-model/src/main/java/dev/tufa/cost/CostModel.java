@@ -2,9 +2,6 @@ package dev.tufa.cost;
 
 /** Each operator's own cost, summed over all its partitions. */
 public final class CostModel {
-    /** The size of a hash table at which half of its look-ups miss the cache. */
-    private static final double CACHE_BYTES = 16 << 20;
-
     private static final double VALUE_BYTES = 8;
 
     /** Bytes that a hash table adds to each entry. */
@@ -44,7 +41,7 @@ public final class CostModel {
             Size build, boolean broadcast, double probeRows, double lookUps, int residualCalls, double rows) {
         double copies = broadcast ? copies() : 1;
         double bytes = build.bytes() + build.rows() * ENTRY_BYTES;
-        double miss = miss(broadcast || profile.sharedMemory() ? bytes : bytes / partitions);
+        double miss = rates.miss(broadcast || profile.sharedMemory() ? bytes : bytes / partitions);
         double building = build.rows() * rates.build() + build.bytes() * rates.copyByte();
         double probing = probeRows * rates.keyFilter() + lookUps * (rates.probe() + miss);
         // The build side is held in columns, so each value of a match may miss the cache.
@@ -69,7 +66,7 @@ public final class CostModel {
     /** One phase of an aggregate. */
     public Cost aggregate(double inputRows, int keys, int calls, Size groups) {
         double bytes = groups.bytes() + groups.rows() * ENTRY_BYTES;
-        double lookUp = keys == 0 ? 0 : rates.group() + miss(bytes / partitions);
+        double lookUp = keys == 0 ? 0 : rates.group() + rates.miss(bytes / partitions);
         double cpu = inputRows * (lookUp + calls * rates.accumulate()) + groups.rows() * rates.newGroup();
         return profile.cost(cpu, 0, groups.rows(), bytes, 0);
     }
@@ -122,10 +119,6 @@ public final class CostModel {
 
     private double copies() {
         return profile.sharedMemory() ? 1 : partitions;
-    }
-
-    private double miss(double tableBytes) {
-        return rates.cacheMiss() * tableBytes / (tableBytes + CACHE_BYTES);
     }
 
     private static double log2(double value) {

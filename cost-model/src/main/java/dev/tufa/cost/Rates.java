@@ -29,4 +29,12 @@ public record Rates(
         double copyByte) {
     /** Fitted by {@code benchmarks/run calibration}. */
     public static final Rates DEFAULT = new Rates(0.15, 0.47, 10.1, 2.6, 6.3, 4.5, 14.7, 1.1, 38.6, 5.2, 0.01);
+
+    /** The size of a hash table at which half of its look-ups miss the cache. */
+    private static final double CACHE_BYTES = 16 << 20;
+
+    /** What a look-up adds for cache misses in a table of this size. */
+    public double miss(double tableBytes) {
+        return cacheMiss * tableBytes / (tableBytes + CACHE_BYTES);
+    }
 }

@@ -19,13 +19,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A region whose join orders have been searched. It builds nodes only for the orders that are asked for. */
 final class OrderedRegion {
-    /** Below this cost a further order takes longer to plan than it could save. */
-    private static final double MIN_COST_FOR_ALTERNATIVES = 5e6;
+    /** Below this cost, in nanoseconds, a further order takes longer to plan than it could save. */
+    private static final double MIN_COST_FOR_ALTERNATIVES = 2e7;
 
     private static final int MAX_ALTERNATIVES = 2;
 
     /** Joins that cost this many times as much as building every input may need another order to aggregate well. */
-    private static final double EXPLOSION = 4;
+    private static final double EXPLOSION = 2;
 
     private final Region region;
     private final Estimator estimator;
@@ -91,7 +91,7 @@ final class OrderedRegion {
                 && choice.cost()
                         > EXPLOSION
                                 * IntStream.range(0, inputs)
-                                        .mapToDouble(input -> HashCosts.build(model.rows(input)))
+                                        .mapToDouble(input -> HashCosts.build(model.rows(input), 1))
                                         .sum();
     }
 

@@ -108,14 +108,14 @@ final class Predicates {
         List<RexNode> written = RelOptUtil.conjunctions(condition.expression());
         // A hash join computes its keys before any of its own conjuncts has run.
         List<@Nullable Edge> keys = new ArrayList<>();
-        written.forEach(conjunct -> keys.add(keyEdge(conjunct)));
+        written.forEach(conjunct -> keys.add(keyEdge(conjunct, condition.safe())));
         for (int i = 0; i < written.size(); i++) {
             RexNode conjunct = written.get(i);
             Edge key = keys.get(i);
             ImmutableBitSet read = orFirst(region.inputsOf(conjunct), condition);
             asWritten.add(conjunct);
             if (key == null || !addToClass(conjunct, key)) {
-                boolean canFail = evaluator.canFailAnywhere(conjunct);
+                boolean canFail = !condition.safe() && evaluator.canFailAnywhere(conjunct);
                 ImmutableBitSet needs = key != null ? key.left().union(key.right()) : needs(read, canFail);
                 Edge edge = key != null || canFail ? key : unkeyedEdge(read);
                 conjuncts.add(new Conjunct(conjunct, needs, canFail, edge));
@@ -124,14 +124,14 @@ final class Predicates {
         }
     }
 
-    private @Nullable Edge keyEdge(RexNode conjunct) {
+    private @Nullable Edge keyEdge(RexNode conjunct, boolean safe) {
         RexCall equality = Expressions.asEquality(conjunct);
         if (equality == null) {
             return null;
         }
         return edge(
-                needs(equality.getOperands().get(0)),
-                needs(equality.getOperands().get(1)),
+                needs(equality.getOperands().get(0), safe),
+                needs(equality.getOperands().get(1), safe),
                 true);
     }
 
@@ -204,8 +204,8 @@ final class Predicates {
                 && call.getOperands().stream().anyMatch(operand -> rejectsPadding(operand, dependent));
     }
 
-    private ImmutableBitSet needs(RexNode expression) {
-        return needs(region.inputsOf(expression), evaluator.canFailAnywhere(expression));
+    private ImmutableBitSet needs(RexNode expression, boolean safe) {
+        return needs(region.inputsOf(expression), !safe && evaluator.canFailAnywhere(expression));
     }
 
     private ImmutableBitSet needs(ImmutableBitSet read, boolean canFail) {

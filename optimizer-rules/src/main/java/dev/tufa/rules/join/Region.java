@@ -37,8 +37,9 @@ final class Region {
      *
      * @param firstInput the leftmost input beneath the node
      * @param dependent the input that the condition joins, or {@link #INNER} for a filter or an inner join
+     * @param safe whether it is known not to fail, as rewriting leaves nothing else in an inner join's condition
      */
-    record Condition(RexNode expression, int firstInput, int dependent) {
+    record Condition(RexNode expression, int firstInput, int dependent, boolean safe) {
         static final int INNER = -1;
     }
 
@@ -103,7 +104,11 @@ final class Region {
             case INNER -> {
                 List<RexNode> left = flatten(join.getLeft(), computedLevels);
                 List<RexNode> columns = concat(left, flatten(join.getRight(), computedLevels));
-                addCondition(join.getCondition(), columns, first, Condition.INNER);
+                RexNode condition = join.getCondition();
+                boolean safe =
+                        Expressions.columns(condition).allMatch(column -> columns.get(column) instanceof RexInputRef);
+                conditions.add(
+                        new Condition(Expressions.substitute(condition, columns::get), first, Condition.INNER, safe));
                 yield columns;
             }
             case RIGHT -> {
@@ -144,7 +149,7 @@ final class Region {
     }
 
     private void addCondition(RexNode condition, List<RexNode> columns, int firstInput, int dependent) {
-        conditions.add(new Condition(Expressions.substitute(condition, columns::get), firstInput, dependent));
+        conditions.add(new Condition(Expressions.substitute(condition, columns::get), firstInput, dependent, false));
     }
 
     private List<RexNode> nullable(List<RexNode> columns) {

@@ -102,7 +102,7 @@ final class DpHyp {
 
     private void pairWithComplements(long set) {
         JoinTree tree = best.get(set);
-        if (tree == null || tree.cost() > bound || pairsLeft < 0) {
+        if (tree == null || tree.sunkCost() > bound || pairsLeft < 0) {
             return;
         }
         long excluded = set | upTo(Long.numberOfTrailingZeros(set));
@@ -127,7 +127,7 @@ final class DpHyp {
     private void pair(long set, JoinTree tree, long complement) {
         pairsLeft--;
         JoinTree other = best.get(complement);
-        if (other == null || tree.cost() + other.cost() > bound || !joiner.connected(tree, other)) {
+        if (other == null || Joiner.leastCost(tree, other) > bound || !joiner.connected(tree, other)) {
             return;
         }
         long union = set | complement;

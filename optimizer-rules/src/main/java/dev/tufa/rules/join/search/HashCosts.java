@@ -1,23 +1,19 @@
 package dev.tufa.rules.join.search;
 
+import dev.tufa.cost.Rates;
 import org.apache.calcite.rel.core.JoinRelType;
 
-/**
- * The time of pipelined hash operators, in units of one probe of a table that fits the processor's cache. A join's
- * built keys filter its probing side at the scan, which is much cheaper than probing.
- */
+/** The time of hash operators in nanoseconds, at the rates that price physical plans, from row counts alone. */
 public final class HashCosts {
-    static final double BUILD_ROW = 4;
-    static final double BUILD_COLUMN = 0.5;
-    private static final double OUTPUT_ROW = 0.5;
-    private static final double FILTER_ROW = 0.15;
-    private static final double UPDATE_ROW = 0.3;
-    private static final double GROUP_KEY = 0.7;
+    private static final Rates RATES = Rates.DEFAULT;
 
-    /** The size of a hash table at which half of the penalty for cache misses is paid. */
-    private static final double CACHED_ROWS = 300_000;
+    /** Of a hash table's entry with its key. */
+    private static final double ENTRY_BYTES = 24;
 
-    private static final double MAX_CACHE_PENALTY = 2;
+    private static final double COLUMN_BYTES = 8;
+
+    /** Passing on one value. */
+    private static final double MOVE = 2 * RATES.call();
 
     /** The matches assumed for each left row of a join whose result does not show them. */
     private static final double HIDDEN_MATCHES = 4;
@@ -26,22 +22,39 @@ public final class HashCosts {
 
     /** A join that returns {@code rows}, built on whichever side is cheaper. */
     public static double cheaperJoin(JoinRelType type, boolean keyed, double left, double right, double rows) {
-        return Math.min(
-                join(keyed, left, probes(type, false, left, right, rows), right, rows),
-                join(keyed, right, probes(type, true, right, left, rows), left, rows));
+        return Math.min(join(type, keyed, false, left, right, rows), join(type, keyed, true, right, left, rows));
     }
 
-    public static double build(double rows) {
-        return rows * BUILD_ROW * cacheMisses(rows);
+    private static double join(
+            JoinRelType type, boolean keyed, boolean buildsLeft, double probing, double built, double rows) {
+        double probes = probes(type, buildsLeft, probing, built, rows);
+        return build(built, 1)
+                + (keyed ? filter(probing, probes) + probe(probes, built, 1, rows) : loop(probing, built, rows));
+    }
+
+    /** {@code payload} counts the columns besides the key. */
+    public static double build(double rows, int payload) {
+        return rows * (RATES.build() + payload * MOVE);
     }
 
     public static double aggregate(double rows, double groups, int keys) {
-        return rows * (UPDATE_ROW + GROUP_KEY * keys * cacheMisses(groups)) + groups * BUILD_ROW;
+        double lookUp = keys == 0 ? 0 : keys * RATES.group() + miss(groups, keys);
+        return rows * (RATES.accumulate() + lookUp) + groups * RATES.newGroup();
     }
 
-    static double join(boolean keyed, double probing, double probes, double built, double rows) {
-        double matching = keyed ? probing * FILTER_ROW + probes * cacheMisses(built) : probing * built;
-        return build(built) + matching + rows * OUTPUT_ROW;
+    /** A filter that removes nothing is dropped. */
+    static double filter(double probing, double probes) {
+        return probes < probing ? probing * RATES.keyFilter() : 0;
+    }
+
+    /** Each further row with the same key is as far away as the first, and so is each column of a match. */
+    static double probe(double probes, double built, int payload, double rows) {
+        double miss = miss(built, payload);
+        return Math.max(probes, rows) * (RATES.probe() + miss) + rows * payload * (MOVE + miss);
+    }
+
+    static double loop(double probing, double built, double rows) {
+        return (probing * built + rows) * MOVE;
     }
 
     /** How many probing rows pass the filter of built keys. Rows that the join preserves all pass. */
@@ -56,7 +69,7 @@ public final class HashCosts {
         return Math.min(probing, passing);
     }
 
-    private static double cacheMisses(double entries) {
-        return 1 + MAX_CACHE_PENALTY * entries / (entries + CACHED_ROWS);
+    private static double miss(double entries, int columns) {
+        return RATES.miss(entries * (ENTRY_BYTES + columns * COLUMN_BYTES));
     }
 }

@@ -17,6 +17,8 @@ public final class JoinGraph {
     private final List<Relation> relations;
     private final ToDoubleFunction<BitSet> sizes;
     private final double[] relationRows;
+    private final long[] edgeMarks;
+    private long nextMark = 1;
     private final List<BitSet> neighbours = new ArrayList<>();
     private final List<BitSet> keyedNeighbours = new ArrayList<>();
     private final List<Edge> edges = new ArrayList<>();
@@ -30,6 +32,7 @@ public final class JoinGraph {
     public JoinGraph(List<Relation> relations, ToDoubleFunction<BitSet> sizes) {
         this.relations = List.copyOf(relations);
         this.sizes = sizes;
+        edgeMarks = new long[size()];
         relationRows = new double[size()];
         for (int i = 0; i < size(); i++) {
             relationRows[i] = rows(ImmutableBitSet.of(i).toBitSet());
@@ -45,6 +48,18 @@ public final class JoinGraph {
     }
 
     public void add(Edge edge) {
+        if (edge.isSimple()) {
+            mark(edge.left().union(edge.right()));
+        }
+        insert(edge);
+    }
+
+    private void mark(ImmutableBitSet ends) {
+        ends.forEachInt(relation -> edgeMarks[relation] |= nextMark);
+        nextMark <<= 1;
+    }
+
+    private void insert(Edge edge) {
         if (!edge.isSimple()) {
             hyperedges.add(edge);
             edges.add(edge);
@@ -63,12 +78,13 @@ public final class JoinGraph {
 
     /** Adds a keyed edge between every two of these free relations. */
     public void addClique(ImmutableBitSet members) {
+        mark(members);
         int[] all = members.toArray();
         int hub = all.length > MAX_LISTED_CLIQUE ? smallest(all) : -1;
         for (int i = 0; i < all.length; i++) {
             for (int j = 0; j < i; j++) {
                 if (hub < 0 || all[i] == hub || all[j] == hub) {
-                    add(new Edge(ImmutableBitSet.of(all[j]), ImmutableBitSet.of(all[i]), true));
+                    insert(new Edge(ImmutableBitSet.of(all[j]), ImmutableBitSet.of(all[i]), true));
                 } else {
                     link(neighbours, all[i], all[j]);
                     link(keyedNeighbours, all[i], all[j]);
@@ -115,6 +131,11 @@ public final class JoinGraph {
 
     Relation relation(int index) {
         return relations.get(index);
+    }
+
+    /** A bit for each of the first 64 simple edges and cliques that touches the relation. */
+    long edgeMarks(int relation) {
+        return edgeMarks[relation];
     }
 
     BitSet neighbours(int relation) {

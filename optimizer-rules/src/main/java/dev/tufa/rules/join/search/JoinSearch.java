@@ -1,7 +1,5 @@
 package dev.tufa.rules.join.search;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tufa.spi.Cancellation;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -74,9 +72,9 @@ public final class JoinSearch {
         if (trees == null) {
             return List.of();
         }
-        // Only scrambled costs can make the search miss the bound.
-        if (trees.isEmpty()) {
-            return List.of(requireNonNull(greedy));
+        // A subtree that is not the cheapest of its set may yet suit the joins above, so the greedy tree can win.
+        if (greedy != null && trees.stream().allMatch(tree -> greedy.cost() < tree.cost())) {
+            return List.of(greedy);
         }
         trees.sort(Comparator.comparingDouble(JoinTree::cost));
         double close = trees.get(0).cost() * CLOSE_COST;

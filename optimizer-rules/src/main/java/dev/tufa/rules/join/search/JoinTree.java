@@ -8,17 +8,17 @@ import org.jspecify.annotations.Nullable;
 /** A join order. The right input is the dependent one if there is one, and otherwise the better one to build. */
 public final class JoinTree {
     final Subset subset;
+    final Pipeline pipeline;
     private final @Nullable JoinTree left;
     private final @Nullable JoinTree right;
     private final boolean keyed;
-    private final double cost;
 
-    JoinTree(Subset subset, @Nullable JoinTree left, @Nullable JoinTree right, boolean keyed, double cost) {
+    JoinTree(Subset subset, @Nullable JoinTree left, @Nullable JoinTree right, boolean keyed, Pipeline pipeline) {
         this.subset = subset;
         this.left = left;
         this.right = right;
         this.keyed = keyed;
-        this.cost = cost;
+        this.pipeline = pipeline;
     }
 
     public ImmutableBitSet relations() {
@@ -30,7 +30,12 @@ public final class JoinTree {
     }
 
     public double cost() {
-        return cost;
+        return pipeline.total();
+    }
+
+    /** No tree that holds this one costs less. */
+    double sunkCost() {
+        return pipeline.fixed();
     }
 
     /** Whether the join has an equality to hash on. */

@@ -28,7 +28,13 @@ final class Joiner {
     List<JoinTree> leaves() {
         List<JoinTree> leaves = new ArrayList<>();
         for (int i = 0; i < graph.size(); i++) {
-            leaves.add(new JoinTree(new Subset(graph, i), null, null, false, 0));
+            leaves.add(new JoinTree(
+                    new Subset(graph, i),
+                    null,
+                    null,
+                    false,
+                    Pipeline.scan(
+                            i, cost == JoinCost.HASH_JOINS ? graph.relation(i).avoidableRows() : 0)));
         }
         return leaves;
     }
@@ -49,13 +55,18 @@ final class Joiner {
         return false;
     }
 
+    /** No tree that joins these two costs less, as the one that is built is paid for in full. */
+    static double leastCost(JoinTree a, JoinTree b) {
+        return Math.min(a.cost() + b.sunkCost(), a.sunkCost() + b.cost());
+    }
+
     JoinTree join(JoinTree a, JoinTree b) {
         return improve(null, a, b);
     }
 
     /** Returns the join of two connected trees, or {@code best}, a tree of the same relations, if that is no dearer. */
     JoinTree improve(@Nullable JoinTree best, JoinTree a, JoinTree b) {
-        if (best != null && best.cost() <= a.cost() + b.cost()) {
+        if (best != null && best.cost() <= leastCost(a, b)) {
             return best;
         }
         if (dependsOn(a, b)) {
@@ -67,15 +78,28 @@ final class Joiner {
                 ? JoinRelType.INNER
                 : graph.relation(dependent).type();
         boolean keyed = a.subset.keyedNeighbours.intersects(b.subset.members) || hyperedgeConnects(a, b, true);
-        double buildRight = cost.join(type, keyed, a, b, false, subset.rows);
-        double buildLeft = type == JoinRelType.LEFT_MARK ? buildRight : cost.join(type, keyed, b, a, true, subset.rows);
-        double total = a.cost() + b.cost() + noise.apply(Math.min(buildLeft, buildRight));
-        if (best != null && best.cost() <= total) {
+        Pipeline buildRight = pipeline(type, keyed, a, b, false, subset.rows);
+        Pipeline buildLeft =
+                type == JoinRelType.LEFT_MARK ? buildRight : pipeline(type, keyed, b, a, true, subset.rows);
+        Pipeline cheaper = buildLeft.total() < buildRight.total() ? buildLeft : buildRight;
+        if (best != null && best.cost() <= cheaper.total()) {
             return best;
         }
-        return type == JoinRelType.INNER && buildLeft < buildRight
-                ? new JoinTree(subset, b, a, keyed, total)
-                : new JoinTree(subset, a, b, keyed, total);
+        return type == JoinRelType.INNER && cheaper != buildRight
+                ? new JoinTree(subset, b, a, keyed, cheaper)
+                : new JoinTree(subset, a, b, keyed, cheaper);
+    }
+
+    private Pipeline pipeline(
+            JoinRelType type, boolean keyed, JoinTree probe, JoinTree build, boolean buildsLeft, double rows) {
+        Pipeline pipeline = cost == JoinCost.OUTPUT_ROWS
+                ? probe.pipeline.plus(build.cost() + rows)
+                : Pipeline.join(graph, type, keyed, probe, build, buildsLeft, rows);
+        double added = pipeline.total() - probe.sunkCost() - build.cost();
+        double scrambled = noise.apply(added);
+        return scrambled == added
+                ? pipeline
+                : new Pipeline(pipeline.driver(), probe.sunkCost() + build.cost(), scrambled);
     }
 
     private boolean dependsOn(JoinTree a, JoinTree b) {

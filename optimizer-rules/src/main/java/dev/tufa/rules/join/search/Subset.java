@@ -19,8 +19,8 @@ final class Subset {
 
     final int payload;
 
-    /** Of a single relation, see {@link Relation#avoidableRows}; the first join pays for them, so otherwise 0. */
-    final double avoidableRows;
+    /** See {@link JoinGraph#edgeMarks}. */
+    private final long edgeMarks;
 
     /** The dependent relation whose own join is still to come, or {@link #NONE} if a member is free. */
     final int pending;
@@ -34,7 +34,7 @@ final class Subset {
         keyedNeighbours = graph.keyedNeighbours(relation);
         neighbours = graph.neighbours(relation).equals(keyedNeighbours) ? keyedNeighbours : graph.neighbours(relation);
         payload = graph.relation(relation).payload();
-        avoidableRows = graph.relation(relation).avoidableRows();
+        edgeMarks = graph.edgeMarks(relation);
         pending = graph.relation(relation).isFree() ? NONE : relation;
     }
 
@@ -47,7 +47,7 @@ final class Subset {
                 ? keyedNeighbours
                 : union(left.neighbours, right.neighbours);
         payload = left.payload + right.payload;
-        avoidableRows = 0;
+        edgeMarks = left.edgeMarks | right.edgeMarks;
         pending = left.pending;
     }
 
@@ -56,6 +56,16 @@ final class Subset {
         union.or(a);
         union.or(b);
         return union;
+    }
+
+    /** Whether a join with another set closes a cycle: it has several predicates, which reach several members of this. */
+    boolean sharesSeveralEdges(Subset other) {
+        if (Long.bitCount(edgeMarks & other.edgeMarks) < 2) {
+            return false;
+        }
+        BitSet reached = (BitSet) other.neighbours.clone();
+        reached.and(members);
+        return reached.cardinality() > 1;
     }
 
     ImmutableBitSet relations() {
