@@ -35,7 +35,7 @@ final class FieldReader {
     void read(char[] buffer, int offset, int length, Vector target, int row) {
         if (!shortcut.read(buffer, offset, offset + length, target, row)) {
             parse(new String(buffer, offset, length), target, row);
-            shortcut.learn(buffer, offset, offset + length, target, row);
+            shortcut.learn(target, row);
         }
     }
 

@@ -97,10 +97,18 @@ class CsvLoaderTest extends CsvTestBase {
     @Test
     void readsFieldsThatRepeat() {
         List<String> expected = IntStream.range(0, 20_000)
-                .mapToObj(i -> i + "|n" + i % 1500 + "|NULL|" + LocalDate.ofEpochDay(i % 1000))
+                .mapToObj(i -> i + "|n" + i % 150 + "|NULL|" + LocalDate.ofEpochDay(i % 1000))
                 .toList();
         String content = String.join("\n", expected).replace("NULL", "");
         assertThat(read(ITEMS, content, "delimiter", "|").equals(expected), is(true));
+    }
+
+    @Test
+    void refusesDatesThatDoNotExist() {
+        for (String date :
+                List.of("2023-02-29", "2024-13-01", "2024-04-31", "0000-01-01", "20x4-01-01", "2024-01-00")) {
+            assertThat(refusal(ITEMS, "1,,," + date), containsString("column \"sold\""));
+        }
     }
 
     @Test
