@@ -2,11 +2,13 @@ package dev.tufa.engine;
 
 import dev.tufa.functions.Types;
 import dev.tufa.functions.Values;
+import dev.tufa.spi.SqlState;
 import dev.tufa.spi.TufaException;
 import dev.tufa.spi.data.Layout;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +39,17 @@ record Arguments(List<@Nullable Object> values, List<@Nullable RelDataType> type
     private static boolean isUntyped(@Nullable Object value) {
         return value == null
                 || value instanceof String
-                || (value instanceof List<?> list && list.stream().allMatch(Arguments::isUntyped));
+                || (value instanceof List<?> list && list.stream().allMatch(Objects::isNull));
+    }
+
+    /** Half a surrogate pair has no UTF-8 form, so storing it would change it. */
+    private static String wellFormed(String text) {
+        for (int i = 0; i < text.length(); i += Character.charCount(text.codePointAt(i))) {
+            if (Character.isSurrogate(text.charAt(i)) && Character.isBmpCodePoint(text.codePointAt(i))) {
+                throw new TufaException(SqlState.CHARACTER_NOT_IN_REPERTOIRE, "the text holds half a surrogate pair");
+            }
+        }
+        return text;
     }
 
     /** The boxed values, in the types that the compiled statement takes. */
@@ -60,8 +72,10 @@ record Arguments(List<@Nullable Object> values, List<@Nullable RelDataType> type
         } else if (own != null) {
             return Values.convert(value, own, wanted, zone);
         }
-        // An array of strings, or of nothing, goes by way of its text too.
-        String text = value instanceof String string ? string : Values.format(value, Types.array(Types.TEXT), zone);
+        // An array that holds no value goes by way of its text too.
+        String text = value instanceof String string
+                ? wellFormed(string)
+                : Values.format(value, Types.array(Types.TEXT), zone);
         return Values.fromText(text, wanted, zone);
     }
 }

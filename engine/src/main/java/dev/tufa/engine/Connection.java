@@ -43,17 +43,28 @@ public final class Connection {
     }
 
     public Result execute(String script) {
-        return execute(script, cancellation(Duration.ZERO));
+        return execute(script, () -> cancellation(Duration.ZERO));
     }
 
-    /** Runs the statements in turn until one fails, and returns the last one's result. */
-    public Result execute(String script, Cancellation cancellation) {
+    /**
+     * Runs the statements in turn until one fails, and returns the last one's result.
+     *
+     * @param cancellations gives one for each statement, as each has its own time limit
+     */
+    public Result execute(String script, Supplier<Cancellation> cancellations) {
         Result result = Result.DONE;
+        Cancellation previous = null;
         for (SqlText text : Script.split(script)) {
             if (result instanceof Rows rows) {
                 rows.drain();
             }
-            result = new Prepared(this, text).execute(List.of(), cancellation);
+            Cancellation current = cancellations.get();
+            // A statement too short to notice a cancel must not swallow it.
+            if (previous != null && !previous.timedOut()) {
+                previous.check();
+            }
+            previous = current;
+            result = new Prepared(this, text).execute(List.of(), current);
         }
         return result;
     }
@@ -90,10 +101,11 @@ public final class Connection {
 
     /** When off, any statement begins a transaction. Turning it on commits the open one. */
     public void setAutoCommit(boolean on) {
-        if (on && !transactions.autoCommit()) {
+        boolean turnedOn = on && !transactions.autoCommit();
+        transactions.setAutoCommit(on);
+        if (turnedOn) {
             commit();
         }
-        transactions.setAutoCommit(on);
     }
 
     public void setReadOnly(boolean on) {

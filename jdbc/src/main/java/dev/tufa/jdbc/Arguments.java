@@ -13,7 +13,10 @@ import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Calendar;
 import java.util.Collection;
@@ -83,9 +86,19 @@ final class Arguments {
             case Types.DECIMAL, Types.NUMERIC -> Conversions.toDecimal(value);
             case Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.NCHAR, Types.NVARCHAR ->
                 value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
-            case Types.DATE -> value instanceof LocalDateTime time ? time.toLocalDate() : value;
-            case Types.TIME -> value instanceof LocalDateTime time ? time.toLocalTime() : value;
+            case Types.DATE -> temporal(value, LocalDate.class);
+            case Types.TIME -> temporal(value, LocalTime.class);
+            case Types.TIMESTAMP -> value instanceof OffsetDateTime ? value : temporal(value, LocalDateTime.class);
             default -> value;
         };
+    }
+
+    private static Object temporal(Object value, Class<?> target) {
+        Object converted = JavaObjects.convert(value, target, null);
+        if (converted == null) {
+            throw new TufaException(
+                    SqlState.CANNOT_COERCE, "cannot convert " + value + " to " + target.getSimpleName());
+        }
+        return converted;
     }
 }

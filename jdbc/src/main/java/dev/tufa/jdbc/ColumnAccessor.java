@@ -26,6 +26,7 @@ import java.sql.Struct;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.util.Calendar;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import javax.sql.rowset.serial.SerialBlob;
@@ -60,7 +61,7 @@ final class ColumnAccessor implements Cursor.Accessor {
         try {
             Object value = target == String.class
                     ? rows.text(index)
-                    : JavaObjects.convert(requireNonNull(rows.object(index)), column.type(), target, calendar);
+                    : convert(requireNonNull(rows.object(index)), target, calendar);
             if (!target.isInstance(value)) {
                 throw new TufaException(
                         SqlState.CANNOT_COERCE,
@@ -71,6 +72,14 @@ final class ColumnAccessor implements Cursor.Accessor {
         } catch (TufaException e) {
             throw Failures.toSql(e);
         }
+    }
+
+    private @Nullable Object convert(Object value, Class<?> target, @Nullable Calendar calendar) {
+        if (value instanceof List<?> elements && !target.isInstance(value)) {
+            TufaArray array = new TufaArray(requireNonNull(column.type().getComponentType()), elements);
+            return target.isArray() ? array.getArray() : array;
+        }
+        return JavaObjects.convert(value, target, calendar);
     }
 
     private <T> T getOr(Class<T> target, T ifNull) throws SQLException {

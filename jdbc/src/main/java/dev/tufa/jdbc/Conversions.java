@@ -1,14 +1,23 @@
 package dev.tufa.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tufa.functions.Values;
 import dev.tufa.spi.SqlState;
 import dev.tufa.spi.TufaException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.ZoneOffset;
 import java.util.Locale;
+import org.apache.calcite.rel.type.RelDataType;
 
 /** JDBC's conversions among booleans, numbers and text. One that would give a wrong value is an error. */
 final class Conversions {
     private Conversions() {}
+
+    static Object parse(String text, RelDataType type) {
+        return requireNonNull(Values.toJava(Values.fromText(text, type, ZoneOffset.UTC), type, ZoneOffset.UTC));
+    }
 
     static boolean toBoolean(Object value) {
         if (value instanceof Boolean truth) {

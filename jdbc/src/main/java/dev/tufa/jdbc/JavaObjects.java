@@ -1,11 +1,10 @@
 package dev.tufa.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
+import dev.tufa.functions.Types;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.sql.Array;
 import java.sql.Date;
 import java.sql.Time;
 import java.sql.Timestamp;
@@ -16,21 +15,31 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
 import java.util.Calendar;
-import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /** Converts the engine's Java value of a column to the class that a JDBC program asks for. */
 final class JavaObjects {
+    /** The SQL type as which text is read for each class. */
+    private static final Map<Class<?>, RelDataType> PARSED = Map.of(
+            Date.class, Types.DATE,
+            LocalDate.class, Types.DATE,
+            Time.class, Types.TIME,
+            LocalTime.class, Types.TIME,
+            Timestamp.class, Types.TIMESTAMP,
+            LocalDateTime.class, Types.TIMESTAMP,
+            UUID.class, Types.UUID);
+
     private JavaObjects() {}
 
     /** Returns null when there is no such conversion. */
-    static @Nullable Object convert(Object value, RelDataType sqlType, Class<?> target, @Nullable Calendar calendar) {
+    static @Nullable Object convert(Object value, Class<?> target, @Nullable Calendar calendar) {
         if (target.isInstance(value)) {
             return value;
-        } else if (value instanceof List<?> elements) {
-            TufaArray array = new TufaArray(requireNonNull(sqlType.getComponentType()), elements);
-            return target == Array.class ? array : target.isArray() ? array.getArray() : null;
+        } else if (value instanceof String text && PARSED.containsKey(target)) {
+            return convert(Conversions.parse(text, PARSED.get(target)), target, calendar);
         } else if (value instanceof Number || value instanceof Boolean || value instanceof String) {
             return fromScalar(value, target);
         } else if (value instanceof OffsetDateTime zoned) {

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.tufa.engine.Prepared;
 import dev.tufa.engine.Rows;
 import dev.tufa.spi.Cancellation;
+import dev.tufa.spi.SqlState;
+import dev.tufa.spi.TufaException;
 import org.jspecify.annotations.Nullable;
 
 /** What the driver keeps for one JDBC statement between calls. */
@@ -13,6 +15,7 @@ final class StatementState {
     private volatile Cancellation running = new Cancellation();
     private @Nullable Rows rows;
     private double planningMillis;
+    private int timeoutSeconds;
 
     StatementState(@Nullable Prepared prepared) {
         this.prepared = prepared;
@@ -26,6 +29,18 @@ final class StatementState {
     Cancellation start(Cancellation cancellation) {
         running = cancellation;
         return cancellation;
+    }
+
+    int timeoutSeconds() {
+        return timeoutSeconds;
+    }
+
+    /** Avatica's own field holds milliseconds, and overflows. */
+    void setTimeoutSeconds(int seconds) {
+        if (seconds < 0) {
+            throw new TufaException(SqlState.INVALID_PARAMETER_VALUE, "the timeout is negative");
+        }
+        timeoutSeconds = seconds;
     }
 
     void cancel() {

@@ -37,7 +37,7 @@ final class TufaArray implements Array {
         List<@Nullable Object> converted = new ArrayList<>();
         boolean uniform = true;
         for (Object element : elements) {
-            Object natural = element == null ? null : JavaObjects.convert(element, elementType, elementClass, null);
+            Object natural = element == null ? null : JavaObjects.convert(element, elementClass, null);
             uniform &= element == null || natural != null;
             converted.add(natural == null ? element : natural);
         }

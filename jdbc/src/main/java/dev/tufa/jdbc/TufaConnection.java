@@ -8,16 +8,17 @@ import java.sql.Array;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.AvaticaFactory;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.InternalProperty;
 import org.apache.calcite.avatica.UnregisteredDriver;
 import org.apache.calcite.avatica.util.Casing;
+import org.apache.calcite.rel.type.RelDataType;
 
 /** A JDBC connection. It unwraps to the engine's {@link Connection}. */
 final class TufaConnection extends AvaticaConnection {
@@ -65,6 +66,13 @@ final class TufaConnection extends AvaticaConnection {
         Failures.run(() -> super.setAutoCommit(autoCommit));
     }
 
+    /** Pools set these, and there is no server to tell. */
+    @Override
+    public void setClientInfo(String name, String value) {}
+
+    @Override
+    public void setClientInfo(Properties values) {}
+
     @Override
     public void commit() throws SQLException {
         Failures.run(super::commit);
@@ -73,8 +81,14 @@ final class TufaConnection extends AvaticaConnection {
     @Override
     public Array createArrayOf(String typeName, Object[] elements) throws SQLException {
         checkOpen();
-        return Failures.call(() -> new TufaArray(
-                Types.named(typeName.toLowerCase(Locale.ROOT), List.of()), Arrays.asList(elements.clone())));
+        return Failures.call(() -> {
+            RelDataType type = Types.named(typeName.toLowerCase(Locale.ROOT), List.of());
+            return new TufaArray(
+                    type,
+                    Stream.of(elements)
+                            .map(element -> element instanceof String text ? Conversions.parse(text, type) : element)
+                            .toList());
+        });
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.tufa.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tufa.engine.Connection;
 import dev.tufa.engine.Database;
 import dev.tufa.engine.Prepared;
@@ -17,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.calcite.avatica.AvaticaConnection;
-import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.QueryState;
 import org.apache.calcite.avatica.remote.TypedValue;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +29,7 @@ final class TufaMeta extends CatalogMeta {
         super(connection);
         this.database = database;
         engine = database.connect();
-        connProps.setAutoCommit(true).setReadOnly(false).setSchema(SCHEMA).setCatalog(CATALOG);
+        connProps.setAutoCommit(true).setReadOnly(false);
     }
 
     @Override
@@ -41,7 +38,11 @@ final class TufaMeta extends CatalogMeta {
     }
 
     StatementState state(StatementHandle handle) {
-        return requireNonNull(statements.get(handle.id));
+        StatementState state = statements.get(handle.id);
+        if (state == null) {
+            throw new TufaException(SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE, "the statement is closed");
+        }
+        return state;
     }
 
     void cancel(StatementHandle handle) {
@@ -76,7 +77,7 @@ final class TufaMeta extends CatalogMeta {
             StatementHandle handle, String sql, long maxRowCount, int maxRowsInFirstFrame, PrepareCallback callback) {
         return Failures.unchecked(() -> {
             callback.clear();
-            MetaResultSet result = resultSet(handle, sql, engine.execute(sql, start(handle)));
+            MetaResultSet result = resultSet(handle, sql, engine.execute(sql, () -> start(handle)));
             callback.assign(result.signature, null, result.updateCount);
             callback.execute();
             return new ExecuteResult(List.of(result));
@@ -106,7 +107,7 @@ final class TufaMeta extends CatalogMeta {
     public ExecuteBatchResult prepareAndExecuteBatch(StatementHandle handle, List<String> commands) {
         Cancellation cancellation = start(handle);
         return new ExecuteBatchResult(engine.atomically(() -> commands.stream()
-                .mapToLong(sql -> engine.execute(sql, cancellation).count())
+                .mapToLong(sql -> engine.execute(sql, () -> cancellation).count())
                 .toArray()));
     }
 
@@ -117,9 +118,8 @@ final class TufaMeta extends CatalogMeta {
     }
 
     private Cancellation start(StatementHandle handle) {
-        AvaticaStatement statement = requireNonNull(connection.statementMap.get(handle.id));
-        Duration timeout = Duration.ofSeconds(Failures.unchecked(statement::getQueryTimeout));
-        return state(handle).start(engine.cancellation(timeout));
+        StatementState state = state(handle);
+        return state.start(engine.cancellation(Duration.ofSeconds(state.timeoutSeconds())));
     }
 
     private MetaResultSet resultSet(StatementHandle handle, String sql, Result result) {
@@ -161,12 +161,11 @@ final class TufaMeta extends CatalogMeta {
 
     @Override
     public ConnectionProperties connectionSync(ConnectionHandle handle, ConnectionProperties changes) {
-        if (!changes.isEmpty()) {
-            connProps.merge(changes);
-            engine.setReadOnly(connProps.isReadOnly());
-            engine.setAutoCommit(connProps.isAutoCommit());
-        }
-        return connProps.setTransactionIsolation(ISOLATION);
+        connProps.merge(changes);
+        engine.setReadOnly(connProps.isReadOnly());
+        engine.setAutoCommit(connProps.isAutoCommit());
+        // There is one of each, so a request for another has no effect.
+        return connProps.setTransactionIsolation(ISOLATION).setCatalog(CATALOG).setSchema(SCHEMA);
     }
 
     @Override

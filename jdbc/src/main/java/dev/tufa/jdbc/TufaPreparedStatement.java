@@ -72,6 +72,21 @@ final class TufaPreparedStatement extends AvaticaPreparedStatement implements Pl
         meta.cancel(handle);
     }
 
+    @Override
+    protected void checkOpen() throws SQLException {
+        Failures.call(() -> meta.state(handle));
+    }
+
+    @Override
+    public int getQueryTimeout() throws SQLException {
+        return Failures.call(() -> meta.state(handle).timeoutSeconds());
+    }
+
+    @Override
+    public void setQueryTimeout(int seconds) throws SQLException {
+        Failures.run(() -> meta.state(handle).setTimeoutSeconds(seconds));
+    }
+
     /** There is no escape syntax to turn on or off. */
     @Override
     public void setEscapeProcessing(boolean enable) throws SQLException {

@@ -1,10 +1,11 @@
 package dev.tufa.jdbc;
 
 import dev.tufa.engine.Rows;
+import dev.tufa.spi.SqlState;
+import dev.tufa.spi.TufaException;
 import java.sql.SQLException;
 import java.util.TimeZone;
 import org.apache.calcite.avatica.AvaticaResultSet;
-import org.apache.calcite.avatica.AvaticaResultSetMetaData;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.QueryState;
@@ -16,8 +17,16 @@ final class TufaResultSet extends AvaticaResultSet {
 
     TufaResultSet(AvaticaStatement statement, QueryState state, Meta.Signature signature, TimeZone timeZone, Rows rows)
             throws SQLException {
-        super(statement, state, signature, new AvaticaResultSetMetaData(statement, null, signature), timeZone, null);
+        super(statement, state, signature, Metadata.describe(statement, signature), timeZone, null);
         batches = new BatchCursor(rows, statement.getLargeMaxRows());
+    }
+
+    @Override
+    protected void checkOpen() throws SQLException {
+        if (isClosed()) {
+            throw Failures.toSql(
+                    new TufaException(SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE, "the result set is closed"));
+        }
     }
 
     @Override

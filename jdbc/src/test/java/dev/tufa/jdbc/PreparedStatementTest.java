@@ -117,6 +117,21 @@ class PreparedStatementTest extends DriverTestBase {
     }
 
     @Test
+    void textIsReadAsTheTypeThatAProgramNames() throws SQLException {
+        PreparedStatement query = connection.prepareStatement("SELECT ? + 1, (?)[1], '2024-01-02'");
+        query.setObject(1, "2024-02-28", Types.DATE);
+        query.setArray(2, connection.createArrayOf("date", new Object[] {"2024-01-01"}));
+        ResultSet result = query.executeQuery();
+        result.next();
+        assertThat(
+                List.of(result.getObject(1), result.getObject(2), result.getDate(3))
+                        .toString(),
+                is("[2024-02-29, 2024-01-01, 2024-01-02]"));
+        assertThat(stateOf(() -> result.getMetaData().getColumnName(4)), is("22023"));
+        assertThat(stateOf(() -> query("SELECT ?", "half \ud800")), is("22021"));
+    }
+
+    @Test
     void seesLaterDataAndDefinitions() throws SQLException {
         PreparedStatement query = connection.prepareStatement("SELECT max(id) FROM item");
         assertThat(column(query.executeQuery(), 1), contains("3"));

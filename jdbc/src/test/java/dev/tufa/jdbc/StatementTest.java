@@ -58,8 +58,9 @@ class StatementTest extends DriverTestBase {
         assertThat(
                 assertThrows(SQLTimeoutException.class, () -> column(ENDLESS)).getSQLState(), is("57014"));
         statement.setQueryTimeout(0);
-        statement.execute("SET statement_timeout = '50ms'");
-        assertThat(stateOf(() -> column(ENDLESS)), is("57014"));
+        assertThat(stateOf(() -> column("SET statement_timeout = '50ms'; " + ENDLESS)), is("57014"));
+        statement.setQueryTimeout(Integer.MAX_VALUE);
+        assertThat(statement.getQueryTimeout(), is(Integer.MAX_VALUE));
     }
 
     @Test
@@ -127,6 +128,8 @@ class StatementTest extends DriverTestBase {
         ResultSet result = statement.executeQuery("SELECT * FROM item");
         connection.close();
         assertThat(result.isClosed() && statement.isClosed(), is(true));
+        assertThat(stateOf(result::next), is("55000"));
+        assertThat(stateOf(() -> statement.execute("SELECT 1")), is("55000"));
         assertThat(stateOf(connection::createStatement), is("08003"));
     }
 }
