@@ -1,12 +1,7 @@
 package dev.tufa.sql.translate;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.tufa.functions.Calls;
-import dev.tufa.functions.Calls.Aggregation;
-import dev.tufa.functions.Coercions;
 import dev.tufa.functions.Constants;
-import dev.tufa.functions.Types;
 import dev.tufa.spi.SqlState;
 import dev.tufa.spi.TufaException;
 import dev.tufa.sql.tree.FunctionCall;
@@ -18,7 +13,6 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /** Translates a call by name, after checking that its clauses and its place suit its kind of function. */
 record FunctionCalls(Expressions expressions, FunctionCall call) {
@@ -47,7 +41,7 @@ record FunctionCalls(Expressions expressions, FunctionCall call) {
         if (kind == Calls.Kind.WINDOW) {
             throw misused("needs an OVER clause");
         }
-        return aggregate();
+        return new AggregateCalls(expressions, call).translate();
     }
 
     private RexNode scalar() {
@@ -84,82 +78,6 @@ record FunctionCalls(Expressions expressions, FunctionCall call) {
             parts.set(position, expressions.translate(argument));
         }
         return parts;
-    }
-
-    /** An aggregate belongs to the innermost query whose columns it reads. */
-    private RexNode aggregate() {
-        Translation translation = expressions.translation();
-        Frame frame = expressions.frame();
-        Expressions inner = expressions.in(Clause.AGGREGATE_ARGUMENT);
-        if (translation.probe != null) {
-            return Probe.standIn(parts(inner).aggregation().type());
-        }
-        Frame owner = frame.depth() > 1 ? probeOwner(inner) : frame;
-        Clause clause = owner == frame ? expressions.clause() : owner.clauseOfSubquery();
-        if (!clause.followsGrouping()) {
-            throw new TufaException(SqlState.GROUPING_ERROR, clause.forbids("aggregate functions"));
-        }
-        if (owner != frame) {
-            Expressions outer = new Expressions(translation, owner, expressions.scope(), Clause.AGGREGATE_ARGUMENT);
-            return owner.groupedFromInside(owner.grouping().add(parts(outer)));
-        }
-        if (!call.clauses().withinGroup().isEmpty()) {
-            expressions.translateAll(call.getOperandList()).forEach(frame.grouping()::requireGrouped);
-        }
-        return frame.grouping().add(parts(inner));
-    }
-
-    private Frame probeOwner(Expressions inner) {
-        Probe probe = new Probe(inner.frame());
-        inner.translation().probe = probe;
-        parts(inner);
-        inner.translation().probe = null;
-        return requireNonNullElse(probe.innermost(), inner.frame());
-    }
-
-    private Grouping.Call parts(Expressions inner) {
-        FunctionCall.Clauses clauses = call.clauses();
-        List<RexNode> arguments = arguments(inner, call);
-        List<SortKey> order = SortKey.translate(clauses.orderBy(), inner::typed);
-        if (clauses.distinct() && !order.stream().allMatch(key -> arguments.contains(key.value()))) {
-            throw new TufaException(
-                    SqlState.INVALID_COLUMN_REFERENCE,
-                    "in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list");
-        }
-        RexNode filter = clauses.filter() == null
-                ? null
-                : Logic.test(SqlStdOperatorTable.IS_TRUE, inner.condition(clauses.filter(), "FILTER"));
-        return new Grouping.Call(resolve(inner, arguments), clauses.distinct(), filter, order);
-    }
-
-    static List<RexNode> arguments(Expressions inner, FunctionCall call) {
-        if (call.name().equals("count")
-                && call.operandCount() == 1
-                && call.operand(0).getKind() == SqlKind.ROW) {
-            // A row is never NULL, and rows are distinct just when the arrays of their fields' texts are.
-            List<RexNode> fields = new Comparisons(inner).row(call.operand(0));
-            fields.replaceAll(field -> Coercions.explicit(field, Types.TEXT));
-            return List.of(Calls.function("array", fields));
-        }
-        return inner.translateAll(call.getOperandList());
-    }
-
-    private Aggregation resolve(Expressions inner, List<RexNode> arguments) {
-        if (call.name().equals("grouping")) {
-            List<RexNode> keys = arguments.stream().map(Coercions::resolved).toList();
-            return new Aggregation(SqlStdOperatorTable.GROUPING, keys, Types.INTEGER);
-        }
-        List<SortKey> within = SortKey.translate(call.clauses().withinGroup(), inner::typed);
-        if (within.size() > 1) {
-            throw new TufaException(SqlState.UNDEFINED_FUNCTION, call.name() + " takes one sort key in WITHIN GROUP");
-        }
-        return within.isEmpty()
-                ? Calls.aggregate(call.name(), arguments)
-                : Calls.orderedSet(
-                        call.name(),
-                        arguments,
-                        within.get(0).value(),
-                        within.get(0).descending());
     }
 
     private TufaException misused(String problem) {

@@ -13,14 +13,11 @@ import dev.tufa.spi.TufaException;
 import dev.tufa.sql.translate.Subqueries.Subquery;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
-import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
@@ -31,7 +28,6 @@ import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -40,46 +36,14 @@ import org.jspecify.annotations.Nullable;
  * past the frame's row. {@link #rewrite} then moves each expression onto the grouped row: keys first, then aggregates.
  */
 final class Grouping {
-    record Call(
-            Aggregation aggregation,
-            boolean distinct,
-            @Nullable RexNode filter,
-            List<SortKey> order) {
-        Call(Aggregation aggregation) {
-            this(aggregation, false, null, List.of());
-        }
-
-        boolean showsOrder() {
-            return order.isEmpty()
-                    && ORDER_SENSITIVE.contains(aggregation.function().getName());
-        }
-
-        /** PostgreSQL removes duplicates by sorting, which shows in a list. */
-        List<SortKey> order(List<SortKey> inputOrder) {
-            if (!showsOrder()) {
-                return order;
-            }
-            return distinct ? List.of(new SortKey(aggregation.arguments().get(0), false, false)) : inputOrder;
-        }
-
-        Call notNull() {
-            RelDataType type = Types.withNullability(aggregation.type(), false);
-            return new Call(
-                    new Aggregation(aggregation.function(), aggregation.arguments(), type), distinct, filter, order);
-        }
-    }
-
     private record Use(Column column, SqlNode site) {}
 
     private static final int MOST_GROUPING_ARGUMENTS = 31;
-    private static final Set<String> ORDER_SENSITIVE = Set.of("array_agg", "string_agg");
-    private static final Set<SqlKind> NULL_ONLY_WITHOUT_VALUES =
-            EnumSet.of(SqlKind.SUM, SqlKind.AVG, SqlKind.MIN, SqlKind.MAX, SqlKind.ANY_VALUE);
 
     private final Translation translation;
     private final List<RelDataType> frameTypes;
     private final Numbering<RexNode> keys = new Numbering<>();
-    private final Numbering<Call> calls = new Numbering<>();
+    private final Numbering<GroupFunction> calls = new Numbering<>();
     private final IdentityHashMap<RexNode, Use> uses = new IdentityHashMap<>(4);
     private final Map<String, Subquery> keySubqueries = new HashMap<>();
     private final List<RexNode> mustBeGrouped = new ArrayList<>();
@@ -103,7 +67,8 @@ final class Grouping {
         sets = groupingSets;
         keysInAllSets = sets.stream().reduce(ImmutableBitSet::intersect).orElseThrow();
         if (ImmutableSortedSet.copyOf(sets).size() < sets.size()) {
-            repeats = repeatsOfSet();
+            repeats =
+                    GroupingSets.repeats(sets, keys.size(), hasKeys() ? groupingOf(keys.list()) : Constants.integer(0));
         }
     }
 
@@ -115,24 +80,15 @@ final class Grouping {
         return !sets.isEmpty() || calls.size() > 0;
     }
 
-    RexNode add(Call call) {
-        if (call.aggregation.function() == SqlStdOperatorTable.GROUPING) {
-            return groupingOf(call.aggregation.arguments());
+    RexNode add(GroupFunction call) {
+        if (call.aggregation().function() == SqlStdOperatorTable.GROUPING) {
+            return groupingOf(call.aggregation().arguments());
         }
-        return number(neverNull(call) ? call.notNull() : call);
+        return number(sets.isEmpty() || sets.contains(ImmutableBitSet.of()) ? call : call.overNonEmptyGroups());
     }
 
-    private RexNode number(Call call) {
-        return new RexInputRef(frameTypes.size() + calls.add(call), call.aggregation.type());
-    }
-
-    /** Calcite's own aggregates of a NOT NULL value are NOT NULL where no group can be empty, and it checks that. */
-    private boolean neverNull(Call call) {
-        return NULL_ONLY_WITHOUT_VALUES.contains(call.aggregation.function().getKind())
-                && !call.aggregation.arguments().get(0).getType().isNullable()
-                && call.filter == null
-                && !sets.isEmpty()
-                && !sets.contains(ImmutableBitSet.of());
+    private RexNode number(GroupFunction call) {
+        return new RexInputRef(frameTypes.size() + calls.add(call), call.type());
     }
 
     /** The GROUPING function: a bit for each argument, set where the row's grouping set lacks it. */
@@ -148,25 +104,9 @@ final class Grouping {
         if (keysInAllSets.cardinality() == keys.size()) {
             return Constants.integer(0);
         }
-        RexNode bits = number(new Call(new Aggregation(SqlStdOperatorTable.GROUPING, arguments, Types.BIGINT)));
+        RexNode bits =
+                number(new GroupFunction(new Aggregation(SqlStdOperatorTable.GROUPING, arguments, Types.BIGINT)));
         return Coercions.explicit(bits, Types.INTEGER);
-    }
-
-    /** Calcite's Aggregate holds each set once, so a row is repeated afterwards, as often as its set was listed. */
-    private RexNode repeatsOfSet() {
-        RexNode bits = hasKeys() ? groupingOf(keys.list()) : Constants.integer(0);
-        List<RexNode> conditions = new ArrayList<>();
-        List<RexNode> counts = new ArrayList<>();
-        for (ImmutableBitSet set : ImmutableSortedSet.copyOf(sets)) {
-            int absent = 0;
-            for (int key = 0; key < keys.size(); key++) {
-                absent = absent << 1 | (set.get(key) ? 0 : 1);
-            }
-            conditions.add(Calls.operator("=", bits, Constants.integer(absent)));
-            counts.add(Constants.integer(Collections.frequency(sets, set)));
-        }
-        counts.add(Constants.integer(1));
-        return Calls.function("generate_series", List.of(Constants.integer(1), Logic.choice(conditions, counts)));
     }
 
     /** Remembers where a column was named, in case it proves not to be grouped. */
@@ -248,7 +188,7 @@ final class Grouping {
                     "column \"" + use.column.name()
                             + "\" must appear in the GROUP BY clause or be used in an aggregate function");
         }
-        return (RexInputRef) add(new Call(Calls.aggregate("any_value", List.of(column))));
+        return (RexInputRef) add(new GroupFunction(Calls.aggregate("any_value", List.of(column))));
     }
 
     RexNode keyColumn(int key) {
@@ -268,28 +208,23 @@ final class Grouping {
         for (int key = 0; key < keys.size(); key++) {
             types.add(keyType(key));
         }
-        calls.list().forEach(call -> types.add(call.aggregation.type()));
+        calls.list().forEach(call -> types.add(call.type()));
         return Nodes.rowType(Collections.nCopies(types.size(), "$grouped"), types);
     }
 
     /** Builds the aggregation, once every later expression has been rewritten. */
     RelNode build(RelNode rows) {
         mustBeGrouped.forEach(this::rewrite);
-        Sorted sorted =
-                calls.list().stream().anyMatch(Call::showsOrder) ? Sorted.of(rows) : new Sorted(rows, List.of());
+        Sorted sorted = calls.list().stream().anyMatch(GroupFunction::showsInputOrder)
+                ? Sorted.of(rows)
+                : new Sorted(rows, List.of());
         RelNode input = sorted.plan();
 
         Numbering<RexNode> columns = new Numbering<>();
         keys.list().forEach(columns::add);
-        List<AggregateCall> aggregateCalls = new ArrayList<>();
-        for (Call call : calls.list()) {
-            aggregateCalls.add(aggregateCall(
-                    call.aggregation,
-                    call.distinct,
-                    call.aggregation.arguments().stream().map(columns::add).toList(),
-                    call.filter == null ? -1 : columns.add(call.filter),
-                    SortKey.collation(call.order(sorted.keys()), columns::add)));
-        }
+        List<AggregateCall> aggregateCalls = calls.list().stream()
+                .map(call -> call.toCall(sorted.keys(), columns::add))
+                .toList();
         List<String> names = columns.list().stream()
                 .map(column -> ColumnNames.internal(column, input))
                 .toList();
@@ -303,22 +238,5 @@ final class Grouping {
                         : null,
                 aggregateCalls);
         return repeats == null ? grouped : new Staging(nodes, grouped, List.of(rewrite(repeats))).unnest(false);
-    }
-
-    static AggregateCall aggregateCall(
-            Aggregation aggregation, boolean distinct, List<Integer> arguments, int filter, RelCollation order) {
-        return AggregateCall.create(
-                SqlParserPos.ZERO,
-                aggregation.function(),
-                distinct,
-                /* approximate= */ false,
-                /* ignoreNulls= */ false,
-                List.of(),
-                arguments,
-                filter,
-                null,
-                order,
-                aggregation.type(),
-                null);
     }
 }

@@ -1,11 +1,16 @@
 package dev.tufa.sql.translate;
 
+import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.Multiset;
+import dev.tufa.functions.Calls;
+import dev.tufa.functions.Constants;
 import dev.tufa.spi.SqlState;
 import dev.tufa.spi.TufaException;
 import dev.tufa.sql.Limits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToIntFunction;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -63,6 +68,29 @@ record GroupingSets(ToIntFunction<SqlNode> numberOfKey) {
                     SqlState.STATEMENT_TOO_COMPLEX, "too many grouping sets; the limit is " + Limits.GROUPING_SETS);
         }
         return left.stream().flatMap(a -> right.stream().map(a::union)).toList();
+    }
+
+    /**
+     * Calcite's Aggregate holds each set once. This set-returning call repeats a row as often as its set was listed.
+     *
+     * @param absentKeys the GROUPING of all keys
+     */
+    static RexNode repeats(List<ImmutableBitSet> sets, int keyCount, RexNode absentKeys) {
+        List<RexNode> conditions = new ArrayList<>();
+        List<RexNode> counts = new ArrayList<>();
+        for (Multiset.Entry<ImmutableBitSet> set :
+                ImmutableMultiset.copyOf(sets).entrySet()) {
+            int absent = 0;
+            for (int key = 0; key < keyCount; key++) {
+                absent = absent << 1 | (set.getElement().get(key) ? 0 : 1);
+            }
+            if (set.getCount() > 1) {
+                conditions.add(Calls.operator("=", absentKeys, Constants.integer(absent)));
+                counts.add(Constants.integer(set.getCount()));
+            }
+        }
+        counts.add(Constants.integer(1));
+        return Calls.function("generate_series", List.of(Constants.integer(1), Logic.choice(conditions, counts)));
     }
 
     private static List<SqlNode> operands(SqlNode call) {

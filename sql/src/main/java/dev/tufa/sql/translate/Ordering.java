@@ -49,7 +49,7 @@ final class Ordering {
         if (!distinctOn.isEmpty()) {
             keepFirstOfEach();
         }
-        RelCollation collation = SortKey.collation(order);
+        RelCollation collation = SortKey.collation(order, key -> ((RexInputRef) key).getIndex());
         RexNode offset = count(select.getOffset(), "OFFSET", SqlState.INVALID_ROW_COUNT_IN_OFFSET);
         RexNode fetch = count(select.getFetch(), "LIMIT", SqlState.INVALID_ROW_COUNT_IN_LIMIT);
         if (select.withTies() && order.isEmpty()) {

@@ -12,7 +12,6 @@ import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelFieldCollation.Direction;
 import org.apache.calcite.rel.RelFieldCollation.NullDirection;
 import org.apache.calcite.rex.RexFieldCollation;
-import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
@@ -50,11 +49,6 @@ record SortKey(RexNode value, boolean descending, boolean nullsFirst) {
             }
         }
         return RelCollations.of(fields);
-    }
-
-    /** The order of keys that are all plain columns. */
-    static RelCollation collation(List<SortKey> keys) {
-        return collation(keys, key -> ((RexInputRef) key).getIndex());
     }
 
     RexFieldCollation inWindow() {

@@ -2,7 +2,6 @@ package dev.tufa.sql.translate;
 
 import com.google.common.collect.ImmutableList;
 import dev.tufa.functions.Calls;
-import dev.tufa.functions.Calls.Aggregation;
 import dev.tufa.functions.Coercions;
 import dev.tufa.functions.Constants;
 import dev.tufa.spi.SqlState;
@@ -11,9 +10,10 @@ import dev.tufa.sql.tree.Quantified;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.sql.SqlCall;
@@ -64,10 +64,9 @@ record Subqueries(Expressions expressions) {
     RexNode array(SqlCall call) {
         Subquery subquery = oneColumn(translate(call));
         Sorted input = Sorted.of(subquery.relation.plan());
-        RelCollation order = SortKey.collation(input.keys());
-        Aggregation collect = Calls.aggregate("array_agg", List.of(subquery.relation.column(0)));
-        RelNode plan = nodes().aggregate(
-                        input.plan(), 0, null, List.of(Grouping.aggregateCall(collect, false, List.of(0), -1, order)));
+        GroupFunction collect = new GroupFunction(Calls.aggregate("array_agg", List.of(subquery.relation.column(0))));
+        AggregateCall list = collect.toCall(input.keys(), column -> ((RexInputRef) column).getIndex());
+        RelNode plan = nodes().aggregate(input.plan(), 0, null, List.of(list));
         return Calls.function("coalesce", List.of(RexSubQuery.scalar(marked(subquery, plan)), Constants.unknown("{}")));
     }
 

@@ -50,7 +50,7 @@ final class WindowCalls {
         this.declared = ((SqlSelect) outer.scope().getNode()).getWindowList();
     }
 
-    /** {@code row_number}, {@code rank} or {@code dense_rank} over a window. */
+    /** {@code row_number} or {@code rank} over a window. */
     static RexNode ranking(String name, List<RexNode> partition, List<SortKey> order) {
         return Windows.over(Calls.aggregate(name, List.of()), null, partition, collations(order), DEFAULT_FRAME);
     }
@@ -64,7 +64,7 @@ final class WindowCalls {
         }
         Window window = over instanceof SqlIdentifier name ? declared(name, declared.size()) : (Window) over;
         gatherKeys(window);
-        Aggregation function = Calls.aggregate(call.name(), FunctionCalls.arguments(expressions, call));
+        Aggregation function = Calls.aggregate(call.name(), expressions.translateAll(call.getOperandList()));
         RexNode filter = clauses.filter() == null ? null : expressions.condition(clauses.filter(), "FILTER");
         return Windows.over(function, filter, partition, collations(order), frame(window));
     }
