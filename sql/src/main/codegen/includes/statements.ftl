@@ -55,14 +55,17 @@ Statement Update(SqlNodeList with) :
     SqlIdentifier alias = null;
     List<Name> columns = new ArrayList<Name>();
     List<SqlNode> values = new ArrayList<SqlNode>();
-    SqlNode where = null;
+    SqlNode others = null, where = null;
 }
 {
     start = <UPDATE> table = Name() ( LOOKAHEAD({ getToken(1).kind != SET }) alias = AliasOpt() | {} )
     <SET> AddAssignment(columns, values) ( <COMMA> AddAssignment(columns, values) )*
-    [ <FROM> { unsupported("UPDATE with FROM"); } ]
+    [ <FROM> others = FromClause() ]
     [ where = Where() ]
-    { return new Statement.Update(table, columns, query(with, Select.changes(table, alias, where, values), start)); }
+    {
+        Select rows = Select.changes(Joins.target(table, alias, others), where, values);
+        return new Statement.Update(table, columns, query(with, rows, start));
+    }
 }
 
 void AddAssignment(List<Name> columns, List<SqlNode> values) : { Name column; }
@@ -70,12 +73,21 @@ void AddAssignment(List<Name> columns, List<SqlNode> values) : { Name column; }
     column = Name() { columns.add(column); } <EQ> AddExpression(values)
 }
 
-Statement Delete(SqlNodeList with) : { Token start; Name table; SqlIdentifier alias; SqlNode where = null; }
+Statement Delete(SqlNodeList with) :
+{
+    Token start;
+    Name table;
+    SqlIdentifier alias;
+    SqlNode others = null, where = null;
+}
 {
     start = <DELETE> <FROM> table = Name() alias = AliasOpt()
-    [ <USING> { unsupported("DELETE with USING"); } ]
+    [ <USING> others = FromClause() ]
     [ where = Where() ]
-    { return new Statement.Delete(table, query(with, Select.changes(table, alias, where, List.of()), start)); }
+    {
+        Select rows = Select.changes(Joins.target(table, alias, others), where, List.of());
+        return new Statement.Delete(table, query(with, rows, start));
+    }
 }
 
 Statement Explain() : { Map<String, String> chosen = new LinkedHashMap<String, String>(); Statement statement; }
@@ -178,11 +190,19 @@ Name SettingName() : { Token start = getToken(1); Name name; }
 
 Statement Transaction() : { Statement statement; }
 {
-    (
-        ( <BEGIN> | <START> ) { statement = new Statement.Begin(); }
-    |   ( <COMMIT> | <END> ) { statement = new Statement.Commit(); }
+    ( <BEGIN> | <START> ) [ <TRANSACTION> | <WORK> ] ( TransactionMode() [ <COMMA> ] )* { return new Statement.Begin(); }
+|   (
+        ( <COMMIT> | <END> ) { statement = new Statement.Commit(); }
     |   ( <ROLLBACK> | <ABORT> ) { statement = new Statement.Rollback(); }
     )
     [ <TRANSACTION> | <WORK> ]
     { return statement; }
+}
+
+<#-- Every transaction has snapshot isolation, which keeps the promises of the modes that are accepted. -->
+void TransactionMode() : {}
+{
+    <ISOLATION> <LEVEL>
+    ( <READ> ( <COMMITTED> | <UNCOMMITTED> ) | <REPEATABLE> <READ> | <SERIALIZABLE> { unsupported("SERIALIZABLE"); } )
+|   <READ> ( <WRITE> | <ONLY> { unsupported("a read-only transaction"); } )
 }

@@ -33,7 +33,7 @@ public sealed interface Statement {
         }
     }
 
-    /** @param rows yields the table's columns, whether the row matches, then a value for each assigned column */
+    /** @param rows selects the condition, then a value for each assigned column */
     record Update(Name table, List<Name> columns, Query rows) implements Statement {
         @Override
         public int parameterCount() {
@@ -41,7 +41,7 @@ public sealed interface Statement {
         }
     }
 
-    /** @param rows yields the table's columns, then whether the row matches */
+    /** @param rows selects the condition */
     record Delete(Name table, Query rows) implements Statement {
         @Override
         public int parameterCount() {

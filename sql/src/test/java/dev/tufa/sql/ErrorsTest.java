@@ -72,6 +72,7 @@ class ErrorsTest {
             42P10 | SELECT a FROM t LIMIT «a»
             42P10 | SELECT 1 FROM t «FULL JOIN» LATERAL (SELECT a) x ON true
             0A000 | SELECT 1 FROM t WHERE «generate_series(1, 2)» = 1
+            0A000 | BEGIN ISOLATION LEVEL «SERIALIZABLE»
             0A000 | CREATE TABLE n (a int «CHECK» (a > 0))
             """)
     void anErrorGivesItsStateAndPlace(String state, String marked) {

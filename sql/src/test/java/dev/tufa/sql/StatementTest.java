@@ -99,7 +99,9 @@ class StatementTest {
 
     @Test
     void transactions() {
-        assertThat(parse(Statement.class, "START TRANSACTION"), instanceOf(Statement.Begin.class));
+        assertThat(
+                parse(Statement.class, "START TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ WRITE"),
+                instanceOf(Statement.Begin.class));
         assertThat(parse(Statement.class, "END"), instanceOf(Statement.Commit.class));
         assertThat(parse(Statement.class, "ROLLBACK WORK"), instanceOf(Statement.Rollback.class));
     }

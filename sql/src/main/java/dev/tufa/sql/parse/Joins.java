@@ -1,5 +1,6 @@
 package dev.tufa.sql.parse;
 
+import dev.tufa.sql.Name;
 import dev.tufa.sql.tree.FileName;
 import dev.tufa.sql.tree.FunctionCall;
 import dev.tufa.sql.tree.Select;
@@ -44,6 +45,13 @@ public final class Joins {
 
     public static SqlJoin comma(SqlNode left, SqlNode right) {
         return of(right.getParserPosition(), left, JoinType.COMMA, right, JoinConditionType.NONE, null);
+    }
+
+    /** The table that an UPDATE or DELETE changes, then after a comma any others that it reads. */
+    public static SqlNode target(Name table, @Nullable SqlIdentifier alias, @Nullable SqlNode others) {
+        SqlIdentifier name = table.identifier();
+        SqlNode target = item(name, false, alias, SqlNodeList.EMPTY, name.getParserPosition());
+        return others == null ? target : comma(target, others);
     }
 
     /** A lateral item inside a join also sees the items before that join, so the join itself must be lateral. */

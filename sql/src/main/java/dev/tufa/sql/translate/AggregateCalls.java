@@ -11,7 +11,9 @@ import dev.tufa.spi.TufaException;
 import dev.tufa.sql.tree.FunctionCall;
 import java.util.List;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
@@ -53,12 +55,13 @@ record AggregateCalls(Expressions expressions, FunctionCall call) {
         RexNode filter = clauses.filter() == null
                 ? null
                 : Logic.test(SqlStdOperatorTable.IS_TRUE, inner.condition(clauses.filter(), "FILTER"));
-        if (call.name().equals("count")
-                && call.operandCount() == 1
-                && call.operand(0).getKind() == SqlKind.ROW) {
+        SqlNode counted = call.name().equals("count") && call.operandCount() == 1 ? call.operand(0) : null;
+        if (counted != null && counted.getKind() == SqlKind.ROW) {
             return countOfRows(inner, filter);
         }
-        List<RexNode> arguments = inner.translateAll(call.getOperandList());
+        List<RexNode> arguments = counted instanceof SqlIdentifier star && star.isStar()
+                ? List.of(witness(inner, star))
+                : inner.translateAll(call.getOperandList());
         List<SortKey> order = SortKey.translate(clauses.orderBy(), inner::typed);
         if (clauses.distinct() && !order.stream().allMatch(key -> arguments.contains(key.value()))) {
             throw new TufaException(
@@ -67,6 +70,19 @@ record AggregateCalls(Expressions expressions, FunctionCall call) {
         }
 
         return new GroupFunction(resolve(inner, arguments), clauses.distinct(), filter, order);
+    }
+
+    /** {@code count(t.*)} skips the rows that an outer join padded, as does the count of a NOT NULL column of t. */
+    private static RexNode witness(Expressions inner, SqlIdentifier star) {
+        for (Column column :
+                inner.translation().validator.qualifier(inner.scope(), star).columns()) {
+            if (!column.value().getType().isNullable()) {
+                return inner.read(column, star);
+            }
+        }
+        throw new TufaException(
+                SqlState.FEATURE_NOT_SUPPORTED,
+                "only a table with a NOT NULL column can be counted by name; use count(*) or count a column");
     }
 
     /** A row is never NULL, so its fields that may be are wrapped in arrays, which COUNT does not skip. */

@@ -1,13 +1,13 @@
 package dev.tufa.sql.translate;
 
-import com.google.common.collect.ImmutableMultiset;
-import com.google.common.collect.Multiset;
 import dev.tufa.functions.Calls;
 import dev.tufa.functions.Constants;
 import dev.tufa.spi.SqlState;
 import dev.tufa.spi.TufaException;
 import dev.tufa.sql.Limits;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import org.apache.calcite.rex.RexNode;
@@ -78,15 +78,15 @@ record GroupingSets(ToIntFunction<SqlNode> numberOfKey) {
     static RexNode repeats(List<ImmutableBitSet> sets, int keyCount, RexNode absentKeys) {
         List<RexNode> conditions = new ArrayList<>();
         List<RexNode> counts = new ArrayList<>();
-        for (Multiset.Entry<ImmutableBitSet> set :
-                ImmutableMultiset.copyOf(sets).entrySet()) {
+        for (ImmutableBitSet set : new LinkedHashSet<>(sets)) {
             int absent = 0;
             for (int key = 0; key < keyCount; key++) {
-                absent = absent << 1 | (set.getElement().get(key) ? 0 : 1);
+                absent = absent << 1 | (set.get(key) ? 0 : 1);
             }
-            if (set.getCount() > 1) {
+            int count = Collections.frequency(sets, set);
+            if (count > 1) {
                 conditions.add(Calls.operator("=", absentKeys, Constants.integer(absent)));
-                counts.add(Constants.integer(set.getCount()));
+                counts.add(Constants.integer(count));
             }
         }
         counts.add(Constants.integer(1));

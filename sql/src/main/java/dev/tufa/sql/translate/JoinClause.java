@@ -13,9 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.rel.logical.LogicalCorrelate;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -58,8 +56,7 @@ final class JoinClause {
             }
             Variable variable = new Variable(translation.cluster, Clause.FROM, left.start(), frame.width());
             Source right = frame.within(variable, () -> from.translate(item));
-            CorrelationId id = variable.id();
-            return id == null ? plain(right) : lateral(right, variable, id);
+            return variable.id() == null ? plain(right) : lateral(right, variable);
         });
     }
 
@@ -79,7 +76,7 @@ final class JoinClause {
     }
 
     /** A Correlate has no condition. An inner one is filtered above, and a left one within its right side. */
-    private Source lateral(Source right, Variable variable, CorrelationId id) {
+    private Source lateral(Source right, Variable variable) {
         if (type.generatesNullsOnLeft()) {
             throw new TufaException(
                     SqlState.INVALID_COLUMN_REFERENCE,
@@ -89,15 +86,7 @@ final class JoinClause {
         RelNode inner = type == JoinRelType.LEFT
                 ? filtered(right.plan(), frame.within(variable, () -> condition(right.start())))
                 : right.plan();
-        RelNode plan = new LogicalCorrelate(
-                translation.cluster,
-                translation.nodes.traits,
-                List.of(),
-                left.plan(),
-                inner,
-                id,
-                variable.usedColumns(),
-                type);
+        RelNode plan = translation.nodes.lateral(left.plan(), inner, type, variable);
         return finish(type == JoinRelType.LEFT ? plan : filtered(plan, condition(left.start())), right);
     }
 

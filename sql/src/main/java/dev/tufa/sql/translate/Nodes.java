@@ -20,6 +20,7 @@ import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalCorrelate;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
@@ -165,6 +166,14 @@ final class Nodes {
         Set<CorrelationId> variables = variables(List.of(condition));
         return new LogicalJoin(
                 cluster, traits, List.of(), left, right, condition, variables, type, false, ImmutableList.of());
+    }
+
+    /** A join whose right side may read the left row through a variable. */
+    RelNode lateral(RelNode left, RelNode right, JoinRelType type, Variable variable) {
+        CorrelationId id = variable.id();
+        return id == null
+                ? join(left, right, type, Constants.bool(true))
+                : new LogicalCorrelate(cluster, traits, List.of(), left, right, id, variable.usedColumns(), type);
     }
 
     /** Groups by the input's first columns. */

@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
@@ -92,24 +93,19 @@ final class TargetTable {
         Select select = (Select) tree;
         Frame frame = new Frame(translation);
         SqlValidatorScope scope = translation.validator.getWhereScope(select);
-        RelNode scan = new FromClause(translation, frame, scope)
-                .translate(requireNonNull(select.getFrom()))
-                .plan();
-        Expressions expressions = new Expressions(translation, frame, scope, Clause.UPDATE);
         List<SqlNode> items = select.getSelectList();
+        RelNode marked = new MatchingRows(new FromClause(translation, frame, scope), items.get(0))
+                .mark(requireNonNull(select.getFrom()));
+        RexNode matched = Logic.test(SqlStdOperatorTable.IS_TRUE, RexInputRef.of(frame.width(), marked.getRowType()));
 
-        List<RexNode> columns = Nodes.columns(scan, 0, frame.width());
+        Expressions expressions = new Expressions(translation, frame, scope, Clause.UPDATE);
+        List<RexNode> changed = Nodes.columns(marked, 0, rowType.getFieldCount());
         List<String> names = new ArrayList<>(rowType.getFieldNames());
-        columns.add(Logic.test(
-                SqlStdOperatorTable.IS_TRUE, expressions.in(Clause.WHERE).condition(items.get(1), "WHERE")));
+        changed.add(matched);
         names.add("matched");
-        RelNode marked = translation.nodes.project(scan, columns, names);
-
-        List<RexNode> changed = Nodes.columns(marked, 0, names.size());
-        RexNode matched = changed.get(frame.width());
         for (int i = 0; i < targets.size(); i++) {
             RelDataTypeField field = rowType.getFieldList().get(targets.list().get(i));
-            SqlNode node = items.get(i + 2);
+            SqlNode node = items.get(i + 1);
             RexNode value = translation.at(node, () -> newValue(expressions, node, field));
             changed.set(
                     field.getIndex(), Logic.choice(List.of(matched), List.of(value, changed.get(field.getIndex()))));

@@ -8,7 +8,6 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
@@ -61,17 +60,12 @@ public final class Select extends SqlSelect {
                 : of(columns.stream().map(Name::identifier).toList(), table.identifier(), pos);
     }
 
-    /** The parts of an UPDATE or DELETE as one query: the table's columns, the condition, then the new values. */
-    public static Select changes(
-            Name table, @Nullable SqlIdentifier alias, @Nullable SqlNode where, List<SqlNode> values) {
-        SqlParserPos pos = table.identifier().getParserPosition();
+    /** The parts of an UPDATE or DELETE as one query: its items are the condition, then the new values. */
+    public static Select changes(SqlNode from, @Nullable SqlNode where, List<SqlNode> values) {
+        SqlParserPos pos = from.getParserPosition();
         List<SqlNode> items = new ArrayList<>();
-        items.add(SqlIdentifier.star(pos));
         items.add(where == null ? SqlLiteral.createBoolean(true, pos) : where);
         items.addAll(values);
-        SqlNode from = alias == null
-                ? table.identifier()
-                : Syntax.call(SqlStdOperatorTable.AS, pos, table.identifier(), alias);
         return of(items, from, pos);
     }
 
