@@ -11,9 +11,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Works through an iterator on several threads, with the results and the failure that one thread would have had. */
-final class OrderedWork<T, R> {
+public final class OrderedWork<T, R> {
     /** One thread's means of doing the work. */
-    interface Worker<T, R> {
+    public interface Worker<T, R> {
         R apply(T item);
     }
 
@@ -33,7 +33,7 @@ final class OrderedWork<T, R> {
         this.workers = workers;
     }
 
-    static <T, R> List<R> map(Iterator<? extends T> items, int threads, Supplier<Worker<T, R>> workers) {
+    public static <T, R> List<R> map(Iterator<? extends T> items, int threads, Supplier<Worker<T, R>> workers) {
         OrderedWork<T, R> all = new OrderedWork<>(items, threads, workers);
         all.work();
         return all.finish();

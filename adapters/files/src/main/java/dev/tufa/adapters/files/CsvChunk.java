@@ -2,14 +2,17 @@ package dev.tufa.adapters.files;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterators;
 import dev.tufa.adapters.files.TextBlocks.Block;
 import dev.tufa.execution.storage.Chunk;
 import dev.tufa.spi.TufaException;
 import dev.tufa.spi.data.Batch;
+import dev.tufa.spi.data.Layout;
 import dev.tufa.spi.data.Vector;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -26,7 +29,7 @@ final class CsvChunk implements Chunk {
      *
      * @param columns the table's column for each field; the others are null
      * @param headerLine the line of the header, or 0
-     * @param endWithDelimiter whether each record has one more field, which is empty
+     *
      */
     record Mapping(
             Path file,
@@ -35,7 +38,20 @@ final class CsvChunk implements Chunk {
             List<Integer> columns,
             ZoneId zone,
             long headerLine,
-            boolean endWithDelimiter) {}
+            Leniency leniency) {
+        Iterator<Chunk> chunks(Iterator<Block> blocks) {
+            return Iterators.transform(blocks, block -> new CsvChunk(this, block));
+        }
+    }
+
+    /** How a file may depart from PostgreSQL's rules. */
+    enum Leniency {
+        NONE,
+        /** Each record has one more field, which is empty. */
+        ENDS_WITH_DELIMITER,
+        /** In a column that is not text, an empty field is null even in quotes. */
+        QUOTED_EMPTY_IS_NULL
+    }
 
     private final Mapping mapping;
     private @Nullable Block block;
@@ -93,6 +109,9 @@ final class CsvChunk implements Chunk {
         Rows(Consumer<Batch> sink) {
             super(mapping.file(), mapping.options());
             this.sink = sink;
+            for (int i = 0; mapping.leniency() == Leniency.QUOTED_EMPTY_IS_NULL && i < targets.length; i++) {
+                nullEvenIfQuoted[i] = targets[i].layout != Layout.OBJECT;
+            }
         }
 
         @Override
@@ -137,7 +156,7 @@ final class CsvChunk implements Chunk {
         }
 
         private void checkCount(int fields) {
-            int expected = targets.length + (mapping.endWithDelimiter() ? 1 : 0);
+            int expected = targets.length + (mapping.leniency() == Leniency.ENDS_WITH_DELIMITER ? 1 : 0);
             if (fields != expected || extraData) {
                 String cause = fields < targets.length
                         ? "missing data for column \"" + names.get(fields) + "\""

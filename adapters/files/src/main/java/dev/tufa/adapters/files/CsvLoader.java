@@ -1,6 +1,5 @@
 package dev.tufa.adapters.files;
 
-import com.google.common.collect.Iterators;
 import dev.tufa.execution.storage.MemoryTable;
 import dev.tufa.execution.storage.TableWriter;
 import dev.tufa.spi.Cancellation;
@@ -36,9 +35,15 @@ public final class CsvLoader {
             FirstRows top = new FirstRows(file, options, names, Objects.requireNonNull(blocks.peek()));
             top.check();
             CsvChunk.Mapping mapping = new CsvChunk.Mapping(
-                    file, options, table.rowType(), columns, zone, top.headerLine(), top.endWithDelimiter());
+                    file,
+                    options,
+                    table.rowType(),
+                    columns,
+                    zone,
+                    top.headerLine(),
+                    top.endWithDelimiter() ? CsvChunk.Leniency.ENDS_WITH_DELIMITER : CsvChunk.Leniency.NONE);
             TableWriter writer = table.writer();
-            writer.appendAll(Iterators.transform(blocks, block -> new CsvChunk(mapping, block)), threads, cancellation);
+            writer.appendAll(mapping.chunks(blocks), threads, cancellation);
             return writer.commit();
         } catch (IOException e) {
             throw FileErrors.failed("read", file, e);

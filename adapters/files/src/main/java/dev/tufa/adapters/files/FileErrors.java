@@ -23,6 +23,10 @@ public final class FileErrors {
         return new TufaException(SqlState.BAD_COPY_FILE_FORMAT, place(file, line) + ": " + cause);
     }
 
+    static TufaException changed(String location) {
+        return new TufaException(SqlState.IO_ERROR, "\"" + location + "\" changed while it was being read; try again");
+    }
+
     /** The error for a file that could not be used; the action is "read" or "write". */
     public static TufaException failed(String action, Path file, IOException e) {
         SqlState state = SqlState.IO_ERROR;

@@ -1,5 +1,7 @@
 package dev.tufa.adapters.files;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import dev.tufa.adapters.files.CsvOptions.Header;
 import dev.tufa.adapters.files.TextBlocks.Block;
 import dev.tufa.spi.TufaException;
@@ -15,7 +17,7 @@ import java.util.regex.Pattern;
  */
 final class FirstRows extends CsvRecords {
     private static final int MAX_ROWS = 20;
-    private static final List<Character> USUAL_DELIMITERS = List.of(',', ';', '\t', '|');
+    static final List<Character> USUAL_DELIMITERS = List.of(',', ';', '\t', '|');
     private static final Pattern NOT_PART_OF_A_NAME = Pattern.compile("[\\s_-]");
 
     private record Row(long line, List<String> fields) {}
@@ -52,8 +54,36 @@ final class FirstRows extends CsvRecords {
         return rows.size() < MAX_ROWS;
     }
 
-    private char delimiter() {
+    char delimiter() {
         return options.delimiter(file.toString());
+    }
+
+    /** The fields of the first row, or none if there is no row. */
+    List<String> firstFields() {
+        return rows.isEmpty() ? List.of() : rows.get(0).fields();
+    }
+
+    long firstLine() {
+        return rows.isEmpty() ? 0 : rows.get(0).line();
+    }
+
+    /** The greatest number of rows that are cut into the same number of fields, and into several. */
+    int evenRows() {
+        Multiset<Integer> widths = HashMultiset.create();
+        rows.stream().map(row -> row.fields().size()).filter(width -> width > 1).forEach(widths::add);
+        int most = widths.entrySet().stream()
+                .mapToInt(Multiset.Entry::getCount)
+                .max()
+                .orElse(0);
+        return most * 2 > rows.size() || firstFields().size() > 1 ? most : 0;
+    }
+
+    /** Whether the first row is blank but for its first field, as a spreadsheet saves a title. */
+    boolean startsWithTitle() {
+        List<String> first = firstFields();
+        return first.size() > 1
+                && first.stream().skip(1).allMatch(String::isBlank)
+                && !first.get(0).matches("[-\\d.]+");
     }
 
     private boolean hasHeader() {
@@ -62,7 +92,7 @@ final class FirstRows extends CsvRecords {
 
     /** The line of the header, or 0 if there is none. */
     long headerLine() {
-        return hasHeader() ? rows.get(0).line() : 0;
+        return hasHeader() ? firstLine() : 0;
     }
 
     /** Whether rows end with a delimiter, as some programs write them. */

@@ -1,0 +1,156 @@
+package dev.tufa.adapters.files;
+
+import static org.hamcrest.MatcherAssert.assertThat;
+import static org.hamcrest.Matchers.contains;
+import static org.hamcrest.Matchers.containsString;
+import static org.hamcrest.Matchers.empty;
+import static org.hamcrest.Matchers.is;
+import static org.hamcrest.Matchers.sameInstance;
+
+import dev.tufa.execution.memory.MemoryAccountant;
+import dev.tufa.execution.storage.MemoryTable;
+import dev.tufa.functions.Types;
+import dev.tufa.spi.Cancellation;
+import dev.tufa.spi.table.TableSnapshot;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+class FileTablesTest extends CsvTestBase {
+    private final List<TableSnapshot> dropped = new ArrayList<>();
+    private FileTables tables = new FileTables(MemoryAccountant.process(), dropped::add);
+
+    private MemoryTable open(String location) {
+        return (MemoryTable) tables.open(folder + "/" + location, 2, new Cancellation());
+    }
+
+    private MemoryTable query(String content) {
+        tables.clear();
+        file(content);
+        return open("f.csv");
+    }
+
+    private void write(String name, String content) throws IOException {
+        Path file = folder.resolve(name);
+        Files.createDirectories(file.getParent());
+        Files.writeString(file, content);
+    }
+
+    private static String columns(MemoryTable table) {
+        return table.rowType().getFieldList().stream()
+                .map(field -> field.getName() + " " + Types.name(field.getType()))
+                .collect(Collectors.joining(", "));
+    }
+
+    private String typeOf(String... fields) {
+        return columns(query("x\n" + String.join("\n", fields))).substring(2);
+    }
+
+    @Test
+    void findsTheDelimiterHeaderAndTypes() {
+        for (String delimiter : List.of(",", ";", "\t", "|")) {
+            MemoryTable table =
+                    query("Id,name,price,sold\n1,\"Tea\",2.5,2024-02-01\n2,\"\",\"\",\n".replace(",", delimiter));
+            assertThat(columns(table), is("Id bigint, name text, price numeric(18,1), sold date"));
+            assertThat(rows(table), contains("1|Tea|2.5|2024-02-01", "2||NULL|NULL"));
+        }
+        assertThat(rows(query("a;b\n1,5;x,y,z\n2,5;w\n")), contains("1,5|x,y,z", "2,5|w"));
+    }
+
+    @Test
+    void takesTheFirstRowForDataWhereItFitsTheTypes() {
+        assertThat(columns(query("1,a\n2.5,b\n")), is("column0 numeric(18,1), column1 text"));
+        assertThat(columns(query(",a,b\n0,x,y\n")), is("column0 bigint, a text, b text"));
+        assertThat(columns(query("n,,n\n0,x,y\n")), is("n bigint, column1 text, n_1 text"));
+        assertThat(rows(query("a,b\n")), is(empty()));
+    }
+
+    @Test
+    void choosesATypeOnlyIfItChangesNoValue() {
+        assertThat(typeOf("123", "00123"), is("text"));
+        assertThat(typeOf("+4712345678"), is("text"));
+        assertThat(typeOf("2E10"), is("text"));
+        assertThat(typeOf("1", "1.5e-7"), is("double precision"));
+        assertThat(typeOf("12345678901234567890"), is("numeric(38,0)"));
+        assertThat(typeOf("1".repeat(39)), is("text"));
+        assertThat(typeOf("TRUE", "false"), is("boolean"));
+        assertThat(typeOf("2024-01-01", "0000-00-00"), is("text"));
+        assertThat(typeOf("2024-01-01", "2024-01-01T10:30"), containsString("timestamp without"));
+        assertThat(typeOf("2024-01-01T10:30:00+02:00"), containsString("timestamp with time zone"));
+        assertThat(typeOf("2024-01-01T10:30:00Z", "2024-01-01 10:30:00"), is("text"));
+        assertThat(columns(query("a;b\n1.234;1.25\n")), is("a text, b numeric(18,2)"));
+    }
+
+    @Test
+    void looksAtTheWholeFile() {
+        assertThat(typeOf("1\n".repeat(70_000) + "n/a"), is("text"));
+    }
+
+    @Test
+    void readsLocalDatesOnlyIfTheFileProvesTheirOrder() {
+        assertThat(rows(query("d\n01/02/2024\n13/02/2024\n")), contains("2024-02-01", "2024-02-13"));
+        assertThat(rows(query("d\n1/2/2024\n2/13/2024\n")), contains("2024-01-02", "2024-02-13"));
+        assertThat(
+                failure(() -> query("d\n\n01/02/2024\n")),
+                containsString("\"f.csv\", line 3: the date \"01/02/2024\" may have its day or its month first"));
+    }
+
+    @Test
+    void refusesTitlesAndBrokenRows() {
+        assertThat(failure(() -> query("Sales,,\na,b,c\n1,2,3\n")), containsString("line 1: this looks like a title"));
+        assertThat(failure(() -> query("Sales\na,b,c\n1,2,3\n")), containsString("line 2: found 3 fields"));
+        assertThat(failure(() -> query("Sales\na;b;c\n1;2;3\n")), containsString("line 2: found 3 fields"));
+        assertThat(failure(() -> query("a,b\n1,2\n3\n")), containsString("line 3: found 1 fields, but line 1 has 2"));
+        assertThat(failure(() -> query("a,b\n1,\"2\n")), containsString("line 2: a quoted field starts here"));
+        assertThat(failure(() -> query("")), is("\"f.csv\" is empty"));
+    }
+
+    @Test
+    void readsFoldersAndGlobs() throws IOException {
+        write("d/a.csv", "n\n1\n");
+        write("d/deep/b.csv", "n\n2.5\n");
+        write("d/_draft/c.csv", "n\n3\n");
+        write("d/README.md", "Not data.");
+        assertThat(rows(open("d")), contains("1.0", "2.5"));
+        assertThat(rows(open("d/**/*.csv")), contains("1.0", "2.5"));
+        assertThat(rows(open("d/*.csv")), contains("1"));
+        assertThat(failure(() -> open("d/*.tsv")), is("found no file to read in \"d/*.tsv\""));
+        assertThat(failure(() -> open("d/*")), containsString("\"d/README.md\" is of no known format"));
+        write("d/z.csv", "m\n4\n");
+        assertThat(failure(() -> open("d")), containsString("\"d/z.csv\", line 1: the columns differ"));
+    }
+
+    @Test
+    void keepsATableUntilItsFileChanges() {
+        MemoryTable first = query("n\n1\n");
+        assertThat(open("f.csv"), is(sameInstance(first)));
+        assertThat(tables.isCurrent(folder + "/f.csv", first), is(true));
+        file("n\n1\n2\n");
+        assertThat(tables.isCurrent(folder + "/f.csv", first), is(false));
+        assertThat(rows(open("f.csv")), contains("1", "2"));
+        assertThat(dropped, contains(first));
+    }
+
+    @Test
+    void dropsTheLeastRecentlyUsedTable() throws IOException {
+        tables = new FileTables(MemoryAccountant.withCeiling(1000), dropped::add);
+        for (String name : List.of("a.csv", "b.csv", "c.csv")) {
+            write(name, "n\n" + "1\n".repeat(50));
+        }
+        open("a.csv");
+        MemoryTable second = open("b.csv");
+        open("a.csv");
+        open("c.csv");
+        assertThat(dropped, contains(second));
+    }
+
+    @Test
+    void findsAUsersOwnFormat() throws IOException {
+        write("server.log", "started, at last\nstopped\n");
+        assertThat(rows(open("server.log")), contains("started, at last", "stopped"));
+    }
+}
