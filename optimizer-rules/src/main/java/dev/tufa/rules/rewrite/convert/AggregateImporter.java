@@ -5,6 +5,7 @@ import dev.tufa.rules.rewrite.plan.Context;
 import dev.tufa.rules.rewrite.plan.Extend;
 import dev.tufa.rules.rewrite.plan.Group;
 import dev.tufa.rules.rewrite.plan.Measure;
+import dev.tufa.rules.rewrite.plan.Order;
 import dev.tufa.rules.rewrite.plan.Ordering;
 import dev.tufa.rules.rewrite.plan.Plan;
 import dev.tufa.rules.rewrite.plan.Relation;
@@ -40,7 +41,7 @@ final class AggregateImporter {
         Map<Column, RexNode> constants = new LinkedHashMap<>();
         for (AggregateCall call : aggregate.getAggCallList()) {
             if (call.getAggregation().getKind() != SqlKind.GROUPING) {
-                Measure measure = measure(call, input.row());
+                Measure measure = inInputOrder(measure(call, input.row()), input.plan());
                 measures.add(measure);
                 row.add(measure.column());
             } else if (sets == null) {
@@ -51,6 +52,14 @@ final class AggregateImporter {
         }
         Plan plan = sets == null ? new Group(input.plan(), keys, measures) : sets.aggregate(input.plan(), measures);
         return new Relation(Extend.of(plan, constants), row);
+    }
+
+    /** A call such as {@code string_agg} over a sorted subquery is expected to see the rows in that order. */
+    private static Measure inInputOrder(Measure call, Plan input) {
+        if (call.ignoresOrder() || call.ignoresDuplicates() || !call.order().isEmpty()) {
+            return call;
+        }
+        return new Measure(call.column(), call.function(), false, call.arguments(), call.filter(), Order.of(input));
     }
 
     private Measure measure(AggregateCall call, List<Column> row) {

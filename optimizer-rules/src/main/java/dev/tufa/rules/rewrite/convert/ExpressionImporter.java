@@ -2,6 +2,7 @@ package dev.tufa.rules.rewrite.convert;
 
 import dev.tufa.rules.rewrite.plan.Constants;
 import dev.tufa.rules.rewrite.plan.Context;
+import dev.tufa.rules.rewrite.plan.Order;
 import dev.tufa.rules.rewrite.plan.Ordering;
 import dev.tufa.rules.rewrite.plan.Over;
 import dev.tufa.rules.rewrite.plan.Plan;
@@ -182,7 +183,11 @@ final class ExpressionImporter {
         List<RexNode> arguments = over.operands.stream().map(this::simple).toList();
         List<Over.Call> calls = windows.computeIfAbsent(keys, absent -> {
             List<Over.Call> list = new ArrayList<>();
-            steps.add(plan -> new Over(plan, keys.partition, keys.order, list));
+            steps.add(plan -> {
+                boolean numbersInput = keys.order.isEmpty()
+                        && list.stream().allMatch(call -> call.function().getKind() == SqlKind.ROW_NUMBER);
+                return new Over(plan, keys.partition, numbersInput ? Order.of(plan) : keys.order, list);
+            });
             return list;
         });
         SqlAggFunction function = over.getAggOperator();

@@ -260,6 +260,7 @@ public final class Importer {
                 model.sources.stream().map(copies::get).toList());
     }
 
+    /** A bare limit takes over its input's order, so that it keeps the same rows wherever it is moved. */
     private Relation sort(Sort sort) {
         Relation input = input(sort);
         ExpressionImporter expressions = new ExpressionImporter(this, context, List.of());
@@ -267,7 +268,9 @@ public final class Importer {
         RexNode fetch = sort.fetch == null ? null : expressions.simple(sort.fetch);
         return input.with(new Order(
                 input.plan(),
-                Ordering.of(sort.getCollation(), input.row()),
+                sort.getCollation().getFieldCollations().isEmpty()
+                        ? Order.of(input.plan())
+                        : Ordering.of(sort.getCollation(), input.row()),
                 offset == null || Expressions.isNull(offset) || Order.count(offset) == 0 ? null : offset,
                 fetch == null || Expressions.isNull(fetch) ? null : fetch));
     }

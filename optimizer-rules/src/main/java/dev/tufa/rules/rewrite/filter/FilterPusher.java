@@ -77,8 +77,7 @@ public final class FilterPusher {
         } else if (plan instanceof Group group && !group.isScalar()) {
             return through(group, group.keyIds(), Rule.PUSH_FILTER_THROUGH_AGGREGATE, conjuncts, rejected);
         } else if (plan instanceof Over over) {
-            ImmutableBitSet keys = Columns.of(
-                    over.partition.stream().filter(Column.class::isInstance).toList());
+            ImmutableBitSet keys = Columns.of(over.partitionColumns());
             return through(over, keys, Rule.PUSH_FILTER_THROUGH_WINDOW, conjuncts, rejected);
         } else if (plan instanceof Group || plan instanceof Recursion || (plan instanceof Order o && o.dropsRows())) {
             return place(plan.mapInputs(this::push), conjuncts);

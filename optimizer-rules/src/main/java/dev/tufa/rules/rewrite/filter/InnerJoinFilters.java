@@ -1,5 +1,6 @@
 package dev.tufa.rules.rewrite.filter;
 
+import dev.tufa.rules.rewrite.plan.Constants;
 import dev.tufa.rules.rewrite.plan.Context;
 import dev.tufa.rules.rewrite.plan.Extend;
 import dev.tufa.rules.rewrite.plan.InnerJoin;
@@ -127,7 +128,7 @@ final class InnerJoinFilters {
         return derived;
     }
 
-    /** Looks through the filters and computed columns between inner joins, so that all of them can be reordered. */
+    /** Looks through the filters and computed columns between inner joins, so that all of them can be reordered. A single row of constants is no input at all: its values go into the conditions. */
     private final class Gathering {
         final List<Plan> inputs = new ArrayList<>();
         final List<RexNode> conditions;
@@ -151,6 +152,8 @@ final class InnerJoinFilters {
                 conditions.replaceAll(condition -> Columns.replace(condition, extend.definitions));
                 lifted.addFirst(extend.definitions);
                 add(extend.input());
+            } else if (plan instanceof Constants one && one.tuples.size() == 1 && !one.row.isEmpty()) {
+                add(Extend.of(Constants.unit(), Columns.pair(one.row, List.<RexNode>copyOf(one.tuples.get(0)))));
             } else {
                 inputs.add(plan);
             }
@@ -163,7 +166,7 @@ final class InnerJoinFilters {
         private boolean hidesJoin(Plan plan) {
             return (plan instanceof Extend || plan instanceof Select)
                     ? hidesJoin(plan.input())
-                    : plan instanceof InnerJoin;
+                    : plan instanceof InnerJoin || (plan instanceof Constants one && one.tuples.size() == 1);
         }
 
         private boolean canLift(Extend extend) {

@@ -28,6 +28,14 @@ public final class Order extends Plan {
         return count == null ? -1 : Math.max(count, -1);
     }
 
+    /** The order in which a plan's rows arrive, if a sort just below decides it. */
+    public static List<Ordering> of(Plan plan) {
+        if (plan instanceof Order order) {
+            return order.keys;
+        }
+        return (plan instanceof Extend || plan instanceof Select) ? of(plan.input()) : List.of();
+    }
+
     public boolean dropsRows() {
         return offset != null || fetch != null;
     }

@@ -63,6 +63,14 @@ public final class Over extends Plan {
         return new Over(input, partition, order, List.of(call));
     }
 
+    /** The partition keys that are plain columns. */
+    public List<Column> partitionColumns() {
+        return partition.stream()
+                .filter(Column.class::isInstance)
+                .map(Column.class::cast)
+                .toList();
+    }
+
     public Column number() {
         return calls.get(0).column;
     }

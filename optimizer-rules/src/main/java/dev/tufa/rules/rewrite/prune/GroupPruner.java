@@ -52,7 +52,7 @@ final class GroupPruner {
             }
         }
         List<Measure> simple = new ArrayList<>();
-        measures.forEach(measure -> simple.add(withoutIdleDistinct(measure, group)));
+        measures.forEach(measure -> simple.add(countingRows(withoutIdleDistinct(measure, group), input)));
         List<Column> keys = new ArrayList<>(group.keys);
         for (Column dependent : DependentKeys.of(group, context)) {
             keys.remove(dependent);
@@ -63,10 +63,22 @@ final class GroupPruner {
         }
         Group narrow = new Group(input, keys, simple);
         boolean counts = !simple.stream().allMatch(Measure::ignoresDuplicates);
-        boolean ordered = measures.stream()
-                .anyMatch(measure -> !measure.ignoresOrder() && measure.order().isEmpty());
+
         Demand.Duplicates duplicates = counts ? Demand.Duplicates.COUNT : Demand.Duplicates.REMOVED;
-        return narrow.withInput(pruner.prune(input, new Demand(Columns.of(narrow.expressions()), duplicates, ordered)));
+        return narrow.withInput(pruner.prune(input, new Demand(Columns.of(narrow.expressions()), duplicates, false)));
+    }
+
+    /** A count of a column that is never null need not read it. */
+    private Measure countingRows(Measure measure, Plan input) {
+        boolean everyRow = measure.kind() == SqlKind.COUNT
+                && !measure.distinct()
+                && measure.arguments().size() == 1
+                && measure.arguments().get(0) instanceof Column column
+                && input.isNotNull(column)
+                && !(column.origin() instanceof Column.Computed);
+        return everyRow && context.rules.fire(Rule.ELIMINATE_NULL_TESTS)
+                ? new Measure(measure.column(), measure.function(), false, List.of(), measure.filter(), List.of())
+                : measure;
     }
 
     private Measure withoutIdleDistinct(Measure measure, Group group) {

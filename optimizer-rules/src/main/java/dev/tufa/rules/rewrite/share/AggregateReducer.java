@@ -6,6 +6,7 @@ import dev.tufa.rules.rewrite.plan.Group;
 import dev.tufa.rules.rewrite.plan.InnerJoin;
 import dev.tufa.rules.rewrite.plan.Leaf;
 import dev.tufa.rules.rewrite.plan.Mapping;
+import dev.tufa.rules.rewrite.plan.Over;
 import dev.tufa.rules.rewrite.plan.Plan;
 import dev.tufa.rules.rewrite.plan.Renaming;
 import dev.tufa.rules.rewrite.plan.Scan;
@@ -25,7 +26,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps an aggregation from computing groups that its join will discard. Where the other side's key comes from a
+ * Keeps an aggregation or a window from computing groups that its join will discard. Where the other side's key comes from a
  * filtered table with few rows, the aggregation's input is semi-joined with a copy of that table.
  */
 public final class AggregateReducer {
@@ -70,15 +71,15 @@ public final class AggregateReducer {
         if (plan instanceof Extend || plan instanceof Select) {
             return plan.withInput(reduce(plan.input(), sourcesOf));
         }
-        if (!(plan instanceof Group group)) {
+        if (!(plan instanceof Group || plan instanceof Over)) {
             return plan;
         }
         Source best = null;
         Column bestKey = null;
         double bestSelectivity = MOST_SELECTIVITY;
-        for (Column key : group.keys) {
+        for (Column key : plan instanceof Over over ? over.partitionColumns() : ((Group) plan).keys) {
             for (Source source : sourcesOf.apply(key)) {
-                double selectivity = selectivity(source, key, group.input());
+                double selectivity = selectivity(source, key, plan.input());
                 if (selectivity < bestSelectivity) {
                     best = source;
                     bestKey = key;
@@ -87,8 +88,8 @@ public final class AggregateReducer {
             }
         }
         return best != null && bestKey != null && context.rules.fire(Rule.REDUCE_AGGREGATE_INPUT)
-                ? group.withInput(semiJoin(group.input(), bestKey, best))
-                : group;
+                ? plan.withInput(semiJoin(plan.input(), bestKey, best))
+                : plan;
     }
 
     /** The estimated share of a key's values that are in a source. */

@@ -18,6 +18,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /** Turns an {@link Apply} into an ordinary join where that needs no domain. */
 public final class DependentJoins {
@@ -30,20 +32,23 @@ public final class DependentJoins {
     /** Returns a plan that still holds an apply if the correlation cannot be hoisted. */
     public Plan simplify(Apply apply) {
         Plan right = apply.right();
+        boolean mayHoist = !right.free().isEmpty()
+                && context.rules.allow(Rule.HOIST_CORRELATION)
+                && !Repeatability.isVolatile(right);
+        // What reads a plan further out is hoisted too if it can be, to go on rising when that plan's turn comes.
+        Plan hoisted = mayHoist ? hoist(apply, right.free()) : null;
+        if (hoisted != null) {
+            return hoisted;
+        }
         if (apply.correlation().isEmpty()) {
             return join(apply, Lifted.none(right));
         }
-        if (!context.rules.allow(Rule.HOIST_CORRELATION) || Repeatability.isVolatile(right)) {
+        if (!mayHoist) {
             return apply;
         }
-        Hoister hoister = new Hoister(context, apply.left().columns());
-        boolean scalar = isScalarAggregation(apply);
-        Lifted lifted = scalar ? hoister.hoistEqualities(right) : hoister.hoist(right);
-        if (lifted != null) {
-            context.rules.fire(Rule.HOIST_CORRELATION);
-            return scalar
-                    ? Partitioning.joinScalar(apply.left(), (Group) lifted.core(), lifted.conjuncts(), context)
-                    : join(apply, lifted);
+        hoisted = apply.correlation().equals(right.free()) ? null : hoist(apply, apply.correlation());
+        if (hoisted != null) {
+            return hoisted;
         }
         if (apply.type == JoinRelType.LEFT && Lifted.peel(right).conjuncts().isEmpty() && hasOneRow(right)) {
             return simplify(new Apply(JoinRelType.INNER, apply.left(), right, null));
@@ -55,6 +60,19 @@ public final class DependentJoins {
             return right.withInput(simplify(new Apply(apply.type, apply.left(), right.input(), null)));
         }
         return apply;
+    }
+
+    private @Nullable Plan hoist(Apply apply, ImmutableBitSet outer) {
+        Hoister hoister = new Hoister(context, outer);
+        boolean scalar = isScalarAggregation(apply);
+        Lifted lifted = scalar ? hoister.hoistEqualities(apply.right()) : hoister.hoist(apply.right());
+        if (lifted == null) {
+            return null;
+        }
+        context.rules.fire(Rule.HOIST_CORRELATION);
+        return scalar
+                ? Partitioning.joinScalar(apply.left(), (Group) lifted.core(), lifted.conjuncts(), context)
+                : join(apply, lifted);
     }
 
     private static boolean hasSimpleCore(Plan plan) {

@@ -10,21 +10,27 @@ import dev.tufa.rules.rewrite.plan.Over;
 import dev.tufa.rules.rewrite.plan.Plan;
 import dev.tufa.rules.rewrite.plan.Select;
 import dev.tufa.rules.rewrite.plan.SidedJoin;
+import dev.tufa.rules.rewrite.plan.UnionAll;
 import dev.tufa.rules.rewrite.scalar.Column;
 import dev.tufa.rules.rewrite.scalar.Columns;
 import dev.tufa.rules.rewrite.scalar.Equality;
+import dev.tufa.rules.rewrite.scalar.Expressions;
+import dev.tufa.spi.data.Layout;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Lifts the correlated predicates and expressions of a subquery to its top, where they can become part of a join.
- * Through grouping, windows and limits only equalities rise, and their inner sides become keys.
+ * Through grouping, windows, limits and unions only equalities rise, and their inner sides become keys.
  *
  * <p>What stays below is evaluated for rows that no outer row asks for, so whatever can fail rises with its guards.
  */
@@ -42,32 +48,52 @@ final class Hoister {
     Lifted hoist(Plan plan) {
         if (!plan.free().intersects(outer)) {
             return Lifted.none(plan);
-        }
-        if (plan instanceof InnerJoin join) {
+        } else if (plan instanceof InnerJoin join) {
             return hoistJoin(join);
-        }
-        if (plan instanceof Group group) {
+        } else if (plan instanceof Branching) {
+            return plan instanceof UnionAll union ? hoistUnion(union) : null;
+        } else if (plan instanceof Group group) {
             return group.isScalar() ? null : hoistEqualities(group);
+        } else if (plan instanceof Over || (plan instanceof Order order && order.dropsRows())) {
+            return (plan instanceof Order order && !order.hasPlainBounds()) ? null : hoistEqualities(plan);
         }
-        if (plan instanceof Over || (plan instanceof Order order && order.dropsRows() && order.hasPlainBounds())) {
-            return hoistEqualities(plan);
-        }
-        Lifted below = plan instanceof Branching ? null : hoist(plan.input());
-        if (below == null) {
-            return null;
-        } else if (plan instanceof Select select) {
-            return hoistConjuncts(below, select.conjuncts);
-        } else if (plan instanceof Extend extend) {
+        Lifted below = hoist(plan.input());
+        return below == null ? null : hoistOver(below, withEqualColumns(plan, below));
+    }
+
+    private @Nullable Lifted hoistOver(Lifted below, Plan node) {
+        if (node instanceof Select) {
+            return hoistConjuncts(below, node.expressions());
+        } else if (node instanceof Extend extend) {
             return hoistDefinitions(below, extend);
-        } else if (plan instanceof Order order) {
-            return order.dropsRows() ? null : below;
-        } else if (plan instanceof SidedJoin join) {
+        } else if (node instanceof SidedJoin join) {
             boolean independent = join.type != JoinRelType.FULL
                     && !join.right().free().intersects(outer)
                     && canStay(join.expressions(), below);
             return independent ? below.over(join.withInput(below.core())) : null;
         }
-        return null;
+        return node instanceof Order ? below : null;
+    }
+
+    /** Above a lifted {@code inner = outer}, a node may read the inner column in place of the outer one. */
+    private Plan withEqualColumns(Plan node, Lifted below) {
+        Map<Column, Column> equal = new HashMap<>();
+        for (Equality equality : Equality.bothWays(below.conjuncts())) {
+            if (equality.left() instanceof Column from
+                    && equality.right() instanceof Column to
+                    && outer.get(from.id())
+                    && below.core().columns().get(to.id())
+                    && context.rex.sameType(from.getType(), to.getType())
+                    && equalMeansIdentical(to.getType())) {
+                equal.put(from, to);
+            }
+        }
+        return equal.isEmpty() ? node : node.copy(node.inputs(), expression -> Columns.replace(expression, equal));
+    }
+
+    /** Not so for the two zeros of floating point, for 1.0 and 1.00, or for a day and 24 hours. */
+    private static boolean equalMeansIdentical(RelDataType type) {
+        return Layout.of(type) == Layout.LONG || Layout.of(type) == Layout.WIDE || SqlTypeUtil.isCharacter(type);
     }
 
     private boolean canStay(List<RexNode> expressions, Lifted below) {
@@ -85,7 +111,6 @@ final class Hoister {
         List<RexNode> staying = new ArrayList<>();
         List<RexNode> rising = new ArrayList<>();
         for (RexNode conjunct : conjuncts) {
-            // A correlated conjunct guards those before it too, as an index on its column would.
             if (canStay(conjunct, below) && !context.hazards.canFail(conjunct)) {
                 staying.add(conjunct);
             } else {
@@ -120,35 +145,81 @@ final class Hoister {
 
     /** Hoists through an operator that can be {@link Partitioning partitioned}. */
     @Nullable
-    Lifted hoistEqualities(Plan node) {
-        Lifted below = hoist(node.input());
-        if (below == null || !canStay(node.expressions(), below)) {
+    Lifted hoistEqualities(Plan original) {
+        Lifted below = hoist(original.input());
+        if (below == null) {
             return null;
         }
-        ImmutableBitSet inner = below.core().columns();
+        Plan node = withEqualColumns(original, below);
+        if (!canStay(node.expressions(), below)) {
+            return null;
+        }
         Map<Column, RexNode> computedKeys = new LinkedHashMap<>();
         List<Column> keys = new ArrayList<>();
         List<RexNode> conjuncts = new ArrayList<>();
         for (RexNode conjunct : below.conjuncts()) {
-            if (!Columns.anyIn(conjunct, inner)) {
-                conjuncts.add(conjunct);
-                continue;
-            }
-            Equality equality = Equality.of(conjunct);
-            if (equality != null && Columns.anyIn(equality.right(), inner)) {
-                equality = equality.flip();
-            }
-            if (equality == null
-                    || Columns.anyIn(equality.right(), inner)
-                    || !Columns.allIn(equality.left(), inner)
-                    || context.hazards.canFail(equality.left())) {
+            Equality equality = asKey(conjunct, below.core());
+            if (equality != null) {
+                Column key = context.define("$key", equality.left(), computedKeys);
+                keys.add(key);
+                conjuncts.add(equality.between(key, equality.right(), context.rex));
+            } else if (Columns.anyIn(conjunct, below.core().columns())) {
                 return null;
+            } else {
+                conjuncts.add(conjunct);
             }
-            Column key = context.define("$key", equality.left(), computedKeys);
-            keys.add(key);
-            conjuncts.add(equality.between(key, equality.right(), context.rex));
         }
         Plan partitioned = Partitioning.by(keys, node, Extend.of(below.core(), computedKeys), context);
         return new Lifted(partitioned, conjuncts, node instanceof Group ? Map.of() : below.definitions());
+    }
+
+    /** A conjunct as {@code inner = outer}, if it is that and its inner side cannot fail. */
+    private @Nullable Equality asKey(RexNode conjunct, Plan core) {
+        for (Equality equality : Equality.bothWays(List.of(conjunct))) {
+            if (!Columns.noneIn(equality.left())
+                    && Columns.allIn(equality.left(), core.columns())
+                    && !Columns.anyIn(equality.right(), core.columns())
+                    && !context.hazards.canFail(equality.left())) {
+                return equality;
+            }
+        }
+        return null;
+    }
+
+    /** Every branch must equate something of its own with the same outer values. Those become more columns. */
+    private @Nullable Lifted hoistUnion(UnionAll union) {
+        List<Plan> cores = new ArrayList<>();
+        List<List<RexNode>> values = new ArrayList<>();
+        List<Column> keys = new ArrayList<>();
+        List<RexNode> conjuncts = List.of();
+        for (Plan input : union.inputs()) {
+            Lifted branch = hoist(input);
+            List<RexNode> row = new ArrayList<>(union.values.get(cores.size()));
+            if (branch == null || !canStay(row, branch)) {
+                return null;
+            }
+            List<RexNode> own = new ArrayList<>();
+            for (RexNode conjunct : branch.conjuncts()) {
+                Equality equality = asKey(conjunct, branch.core());
+                if (equality != null && cores.isEmpty()) {
+                    keys.add(context.columns.create("$key", equality.left().getType()));
+                }
+                if (equality == null
+                        || own.size() == keys.size()
+                        || !context.rex.sameType(
+                                keys.get(own.size()).getType(), equality.left().getType())) {
+                    return null;
+                }
+                row.add(equality.left());
+                own.add(equality.between(keys.get(own.size()), equality.right(), context.rex));
+            }
+            if (!cores.isEmpty() && !own.equals(conjuncts)) {
+                return null;
+            }
+            conjuncts = own;
+            cores.add(branch.core());
+            values.add(row);
+        }
+        return new Lifted(new UnionAll(cores, Expressions.concat(union.row, keys), values), conjuncts, Map.of());
     }
 }
