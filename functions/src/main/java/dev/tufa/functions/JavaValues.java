@@ -1,6 +1,7 @@
 package dev.tufa.functions;
 
 import dev.tufa.functions.number.DecimalTypes;
+import dev.tufa.functions.number.NumberText;
 import dev.tufa.functions.time.Calendars;
 import dev.tufa.functions.time.Interval;
 import dev.tufa.spi.rex.BoxedValues;
@@ -86,7 +87,7 @@ final class JavaValues {
         }
         if (number instanceof BigDecimal || number instanceof BigInteger) {
             BigDecimal decimal = number instanceof BigInteger whole ? new BigDecimal(whole) : (BigDecimal) number;
-            RelDataType type = DecimalTypes.of(decimal);
+            RelDataType type = DecimalTypes.of(NumberText.checkSize(decimal));
             return new Values.Typed(BoxedValues.fromDecimal(decimal, type.getScale()), type);
         }
         boolean small = number instanceof Short || number instanceof Byte;

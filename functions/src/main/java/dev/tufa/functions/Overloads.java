@@ -37,6 +37,14 @@ final class Overloads {
         if (best == null) {
             throw undefined(name, arguments);
         }
+        if (isOperator(name)
+                && arguments.stream().allMatch(argument -> Types.isUnknown(argument.getType()))
+                && best.parameter(0).base() != BaseType.TEXT
+                && best.parameter(0).base() != BaseType.FLOAT8) {
+            throw new TufaException(
+                    SqlState.AMBIGUOUS_FUNCTION,
+                    "operator " + name + " is not unique for operands of unknown type; add a cast");
+        }
         return new Match(best, convert(best, best.completed(arguments)));
     }
 

@@ -74,6 +74,15 @@ class ValuesTest {
         assertThat(Literals.value((RexLiteral) Coercions.explicit(Constants.text("abcd"), code)), is("abc"));
     }
 
+    @Test
+    void aHugeNumberIsRefusedAtOnce() {
+        assertThat(
+                refusal(() -> Values.fromJava(new BigDecimal("1e999999999"))), is(SqlState.NUMERIC_VALUE_OUT_OF_RANGE));
+        assertThat(
+                refusal(() -> Values.fromText("1e-999999999", Types.NUMERIC, UTC)),
+                is(SqlState.NUMERIC_VALUE_OUT_OF_RANGE));
+    }
+
     private static SqlState refusal(Supplier<Object> action) {
         return assertThrows(TufaException.class, action::get).state();
     }

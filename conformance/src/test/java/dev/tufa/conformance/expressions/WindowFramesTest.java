@@ -38,7 +38,7 @@ class WindowFramesTest {
     private static final String ANY_ORDER = "count(*) OVER w, count(i) FILTER (WHERE f > 3) OVER w, sum(n) OVER w,"
             + " avg(i) OVER w, sum(f) FILTER (WHERE i > 9) OVER w, min(d) OVER w, max(n) OVER w, stddev(i) OVER w,"
             + " sum(i * 300000000000000000) OVER w, rank() OVER w, dense_rank() OVER w, percent_rank() OVER w,"
-            + " cume_dist() OVER w";
+            + " cume_dist() OVER w, avg(f) OVER w, min(f) OVER w";
 
     private static final String TOTAL_ORDER = ", first_value(i) OVER w, last_value(n) OVER w, nth_value(d, 3) OVER w,"
             + " string_agg(id::text, ',') OVER w, row_number() OVER w, ntile(7) OVER w, lag(i) OVER w,"

@@ -1,7 +1,7 @@
 package dev.tufa.execution.aggregate;
 
-import dev.tufa.execution.runtime.Hashing;
 import dev.tufa.functions.aggregate.Accumulator;
+import dev.tufa.spi.rex.BoxedValues;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -38,7 +38,7 @@ final class BufferedAccumulator implements Accumulator {
     private List<@Nullable Object> key(@Nullable Object[] row) {
         List<@Nullable Object> key = new ArrayList<>(arguments);
         for (int i = 0; i < arguments; i++) {
-            key.add(row[i] instanceof Double number ? (Object) Hashing.doubleBits(number) : row[i]);
+            key.add(row[i] instanceof Double number ? (Object) BoxedValues.orderedBits(number) : row[i]);
         }
         return key;
     }

@@ -6,9 +6,9 @@ import static dev.tufa.execution.codegen.Syntax.not;
 
 import dev.tufa.execution.codegen.Column;
 import dev.tufa.execution.codegen.Value;
-import dev.tufa.execution.runtime.Hashing;
 import dev.tufa.spi.data.Layout;
 import dev.tufa.spi.data.Vector;
+import dev.tufa.spi.rex.BoxedValues;
 import java.util.List;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
@@ -27,7 +27,7 @@ public record Extreme(int column, boolean greatest, int filter) implements Measu
     public void writeUpdate(StateWriter state, List<Column> row) {
         Value value = row.get(column).read(state.block());
         Expression ordered =
-                value.layout() == Layout.DOUBLE ? call(Hashing.class, "doubleBits", value.bits()) : value.stored();
+                value.layout() == Layout.DOUBLE ? call(BoxedValues.class, "orderedBits", value.bits()) : value.stored();
         Expression rank = Expressions.exclusiveOr(ordered, longLiteral(greatest ? 0 : -1));
         state.block()
                 .when(
@@ -48,7 +48,7 @@ public record Extreme(int column, boolean greatest, int filter) implements Measu
     void read(Place place, GroupTable table, int group, Vector target, int row) {
         long ordered = table.words[table.word(group, place)] ^ (greatest ? Long.MIN_VALUE : Long.MAX_VALUE);
         if (target.layout == Layout.DOUBLE) {
-            target.doubles[row] = Hashing.fromDoubleBits(ordered);
+            target.doubles[row] = BoxedValues.fromOrderedBits(ordered);
         } else {
             target.longs[row] = ordered;
         }

@@ -1,11 +1,11 @@
 package dev.tufa.execution.aggregate;
 
 import dev.tufa.execution.runtime.Batches;
-import dev.tufa.execution.runtime.Hashing;
 import dev.tufa.execution.runtime.Reservation;
 import dev.tufa.spi.data.Batch;
 import dev.tufa.spi.data.Layout;
 import dev.tufa.spi.data.Vector;
+import dev.tufa.spi.rex.BoxedValues;
 import java.util.List;
 import java.util.Objects;
 
@@ -68,7 +68,7 @@ final class GroupKeys {
         }
         return switch (key.layout) {
             case LONG -> key.longs[row] == stored.longs[group];
-            case DOUBLE -> Hashing.doubleBits(key.doubles[row]) == Hashing.doubleBits(stored.doubles[group]);
+            case DOUBLE -> BoxedValues.orderedBits(key.doubles[row]) == BoxedValues.orderedBits(stored.doubles[group]);
             case WIDE -> Objects.equals(key.get(row), stored.get(group));
             case OBJECT -> Objects.equals(key.object(row), stored.objects[group]);
         };

@@ -10,7 +10,6 @@ import static dev.tufa.execution.codegen.Syntax.choose;
 import static dev.tufa.execution.codegen.Syntax.not;
 import static dev.tufa.execution.codegen.Syntax.or;
 
-import dev.tufa.execution.runtime.Hashing;
 import dev.tufa.spi.data.Layout;
 import dev.tufa.spi.rex.BoxedValues;
 import java.util.Comparator;
@@ -43,8 +42,8 @@ public final class Comparisons {
         if (left.layout() == Layout.DOUBLE) {
             return Expressions.makeBinary(
                     operator,
-                    call(Hashing.class, "doubleBits", left.bits()),
-                    call(Hashing.class, "doubleBits", right.bits()));
+                    call(BoxedValues.class, "orderedBits", left.bits()),
+                    call(BoxedValues.class, "orderedBits", right.bits()));
         }
         if (left.overflow() == NULL && right.overflow() == NULL) {
             return Expressions.makeBinary(operator, left.stored(), right.stored());

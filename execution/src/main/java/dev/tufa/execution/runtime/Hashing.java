@@ -2,6 +2,7 @@ package dev.tufa.execution.runtime;
 
 import dev.tufa.spi.data.Layout;
 import dev.tufa.spi.data.Vector;
+import dev.tufa.spi.rex.BoxedValues;
 import java.util.Arrays;
 import java.util.Objects;
 
@@ -16,16 +17,6 @@ public final class Hashing {
     public static long combine(long hash, long bits) {
         long mixed = (hash ^ bits) * MULTIPLIER;
         return (mixed ^ (mixed >>> 32)) * MULTIPLIER;
-    }
-
-    /** Equal for doubles that SQL takes as equal, and ordered as SQL orders them: zeros alike, NaN last. */
-    public static long doubleBits(double value) {
-        long bits = Double.doubleToLongBits(value + 0.0);
-        return bits ^ ((bits >> 63) >>> 1);
-    }
-
-    public static double fromDoubleBits(long ordered) {
-        return Double.longBitsToDouble(ordered ^ ((ordered >> 63) >>> 1));
     }
 
     /** Fills {@code hashes[from..to)} for the same rows of the key columns. */
@@ -51,7 +42,7 @@ public final class Hashing {
         }
         return switch (key.layout) {
             case LONG -> key.longs[row];
-            case DOUBLE -> doubleBits(key.doubles[row]);
+            case DOUBLE -> BoxedValues.orderedBits(key.doubles[row]);
             case WIDE ->
                 key.overflow == null || key.overflow[row] == null
                         ? key.longs[row]

@@ -4,7 +4,6 @@ import com.google.common.collect.Lists;
 import dev.tufa.execution.runtime.Batches;
 import dev.tufa.execution.runtime.Consumer;
 import dev.tufa.execution.runtime.Context;
-import dev.tufa.execution.runtime.Hashing;
 import dev.tufa.execution.runtime.Operator;
 import dev.tufa.execution.runtime.PerLane;
 import dev.tufa.execution.runtime.Reservation;
@@ -12,6 +11,7 @@ import dev.tufa.execution.runtime.Sink;
 import dev.tufa.spi.data.Batch;
 import dev.tufa.spi.data.Layout;
 import dev.tufa.spi.data.Vector;
+import dev.tufa.spi.rex.BoxedValues;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 
@@ -102,7 +102,7 @@ public record BestRows(Operator input, List<RelDataType> types, RowOrder order, 
         }
 
         private long rank(Vector values, int row) {
-            return values.layout == Layout.DOUBLE ? Hashing.doubleBits(values.doubles[row]) : values.longs[row];
+            return values.layout == Layout.DOUBLE ? BoxedValues.orderedBits(values.doubles[row]) : values.longs[row];
         }
 
         private void trim() {

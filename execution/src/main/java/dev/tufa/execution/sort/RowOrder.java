@@ -1,6 +1,5 @@
 package dev.tufa.execution.sort;
 
-import dev.tufa.execution.runtime.Hashing;
 import dev.tufa.spi.data.Batch;
 import dev.tufa.spi.data.Vector;
 import dev.tufa.spi.rex.BoxedValues;
@@ -29,7 +28,8 @@ public record RowOrder(List<Key> keys) {
             }
             int order = switch (a.layout) {
                 case LONG -> Long.compare(a.longs[rowA], b.longs[rowB]);
-                case DOUBLE -> Long.compare(Hashing.doubleBits(a.doubles[rowA]), Hashing.doubleBits(b.doubles[rowB]));
+                case DOUBLE ->
+                    Long.compare(BoxedValues.orderedBits(a.doubles[rowA]), BoxedValues.orderedBits(b.doubles[rowB]));
                 case WIDE ->
                     a.overflow == null && b.overflow == null
                             ? Long.compare(a.longs[rowA], b.longs[rowB])

@@ -1,10 +1,10 @@
 package dev.tufa.execution.sort;
 
 import dev.tufa.execution.runtime.Context;
-import dev.tufa.execution.runtime.Hashing;
 import dev.tufa.spi.data.Batch;
 import dev.tufa.spi.data.Layout;
 import dev.tufa.spi.data.Vector;
+import dev.tufa.spi.rex.BoxedValues;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -113,7 +113,7 @@ public final class RowSorter {
         int nextOffset = -1;
         if (column.layout == Layout.DOUBLE) {
             for (int i = from; i < to; i++) {
-                digits[i] = Hashing.doubleBits(column.doubles[rows[i]]);
+                digits[i] = BoxedValues.orderedBits(column.doubles[rows[i]]);
             }
         } else if (column.layout != Layout.OBJECT && column.overflow == null) {
             for (int i = from; i < to; i++) {

@@ -14,6 +14,20 @@ record Call(
         List<Vector> arguments,
         @Nullable Vector filter) {
 
+    /** For each row, how many of those before it pass the filter with no argument null. */
+    int[] runningCounts(int size) {
+        Vector[] columns = arguments.toArray(new Vector[0]);
+        int[] counts = new int[size + 1];
+        for (int row = 0; row < size; row++) {
+            boolean counted = admits(row);
+            for (Vector argument : columns) {
+                counted &= !argument.isNull(row);
+            }
+            counts[row + 1] = counts[row] + (counted ? 1 : 0);
+        }
+        return counts;
+    }
+
     boolean admits(int row) {
         return filter == null || (!filter.isNull(row) && filter.longs[row] != 0);
     }

@@ -57,6 +57,24 @@ final class Frames {
         return (int) Math.max(least, Math.min(value, most));
     }
 
+    /** Whether each frame is one run, neither end of which is before that of the row before. */
+    boolean slideForward() {
+        for (int row = 1; row < starts.length; row++) {
+            if (starts[row] < starts[row - 1] || ends[row] < ends[row - 1]) {
+                return false;
+            }
+        }
+        return exclusion == RexWindowExclusion.EXCLUDE_NO_OTHER;
+    }
+
+    int start(int row) {
+        return starts[row];
+    }
+
+    int end(int row) {
+        return ends[row];
+    }
+
     /** Writes the start and end of each run of a row's frame, in order and none empty; returns how many it wrote. */
     int runs(int row, int[] bounds) {
         int start = starts[row];

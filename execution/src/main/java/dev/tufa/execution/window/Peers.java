@@ -15,26 +15,38 @@ final class Peers {
         void visit(int start, int end);
     }
 
+    private static final int[] UNKNOWN = {};
+
     final int size;
+    private final List<Integer> orderKeys;
+    private final IntFunction<Vector> columns;
+    private final boolean[] starts;
     private final int[] partitionStarts;
-    private final int[] groupStarts;
-    private final int[] groups;
+
+    // Found when first asked for, as ROWS frames and row numbers never do.
+    private int[] groupStarts = UNKNOWN;
+    private int[] groups = UNKNOWN;
 
     Peers(int size, List<Integer> partitionKeys, List<Integer> orderKeys, IntFunction<Vector> columns) {
         this.size = size;
-        boolean[] starts = new boolean[size + 1];
+        this.orderKeys = orderKeys;
+        this.columns = columns;
+        starts = new boolean[size + 1];
         starts[0] = true;
         starts[size] = true;
-        partitionStarts = markChanges(columns, partitionKeys, starts);
-        groupStarts = markChanges(columns, orderKeys, starts);
+        partitionStarts = partitionKeys.isEmpty() ? new int[] {0, size} : markChanges(partitionKeys);
+    }
+
+    private void findGroups() {
+        groupStarts = markChanges(orderKeys);
         groups = new int[size];
-        for (int group = 0; group + 1 < groupStarts.length; group++) {
-            Arrays.fill(groups, groupStarts[group], groupStarts[group + 1], group);
+        for (int row = 1; row < size; row++) {
+            groups[row] = groups[row - 1] + (starts[row] ? 1 : 0);
         }
     }
 
     /** Also marks the rows at which a key changes, and lists all that are marked. */
-    private int[] markChanges(IntFunction<Vector> columns, List<Integer> keys, boolean[] starts) {
+    private int[] markChanges(List<Integer> keys) {
         for (int key : keys) {
             Vector column = columns.apply(key);
             for (int row = 1; row < size; row++) {
@@ -88,6 +100,9 @@ final class Peers {
 
     /** The number of a row's group, counted over all partitions. */
     int group(int row) {
+        if (groups == UNKNOWN) {
+            findGroups();
+        }
         return groups[row];
     }
 
@@ -97,10 +112,10 @@ final class Peers {
     }
 
     int firstPeer(int row) {
-        return groupStarts[groups[row]];
+        return groupStart(group(row));
     }
 
     int afterLastPeer(int row) {
-        return groupStarts[groups[row] + 1];
+        return groupStart(group(row) + 1);
     }
 }

@@ -18,7 +18,7 @@ final class PrefixSums {
             return false;
         }
         int size = frames.peers.size;
-        int[] counts = counts(call, size);
+        int[] counts = call.runningCounts(size);
         long[] sums = adds ? sums(call.arguments().get(0), counts) : null;
         if (adds && sums == null) {
             return false;
@@ -41,20 +41,6 @@ final class PrefixSums {
             }
         }
         return true;
-    }
-
-    /** For each row, how many of those before it count. */
-    private static int[] counts(Call call, int size) {
-        Vector[] arguments = call.arguments().toArray(new Vector[0]);
-        int[] counts = new int[size + 1];
-        for (int row = 0; row < size; row++) {
-            boolean counted = call.admits(row);
-            for (Vector argument : arguments) {
-                counted &= !argument.isNull(row);
-            }
-            counts[row + 1] = counts[row] + (counted ? 1 : 0);
-        }
-        return counts;
     }
 
     private static long @Nullable [] sums(Vector values, int[] counts) {

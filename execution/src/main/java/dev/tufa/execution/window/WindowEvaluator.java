@@ -53,7 +53,7 @@ record WindowEvaluator(Context context, SortedRows sorted, List<RelDataType> typ
         switch (call.function().getKind()) {
             case FIRST_VALUE, LAST_VALUE, NTH_VALUE -> Neighbours.pick(call, frames, result);
             default -> {
-                if (!PrefixSums.compute(call, frames, result)) {
+                if (!PrefixSums.compute(call, frames, result) && !SlidingFolds.compute(call, frames, result)) {
                     new FrameAggregator(call, context).compute(frames, result);
                 }
             }

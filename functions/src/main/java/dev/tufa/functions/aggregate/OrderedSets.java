@@ -5,6 +5,7 @@ import dev.tufa.functions.number.NumberText;
 import dev.tufa.functions.time.Interval;
 import dev.tufa.functions.time.Intervals;
 import dev.tufa.spi.rex.BoxedValues;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -89,20 +90,19 @@ public final class OrderedSets {
 
     private static Supplier<Accumulator> sorted(
             List<RelDataType> types, BiFunction<List<Object>, @Nullable Object, @Nullable Object> finisher) {
-        Comparator<Object> order = BoxedValues.comparator(types.get(types.size() - 2));
-        return () -> new Sorted(order, finisher);
+        Supplier<Ranked> bags = Ranked.of(types.get(types.size() - 2));
+        return () -> new Sorted(bags.get(), finisher);
     }
 
     /** Keeps the keys, and the first argument, which is the same in every row. */
     private static final class Sorted implements Accumulator {
-        private final Comparator<Object> order;
         private final BiFunction<List<Object>, @Nullable Object, @Nullable Object> finisher;
-        private final List<Object> keys = new ArrayList<>();
+        private final Ranked keys;
         private @Nullable Object direct;
         private boolean descending;
 
-        Sorted(Comparator<Object> order, BiFunction<List<Object>, @Nullable Object, @Nullable Object> finisher) {
-            this.order = order;
+        Sorted(Ranked keys, BiFunction<List<Object>, @Nullable Object, @Nullable Object> finisher) {
+            this.keys = keys;
             this.finisher = finisher;
         }
 
@@ -110,16 +110,19 @@ public final class OrderedSets {
         public void add(@Nullable Object[] arguments) {
             Object key = arguments[arguments.length - 2];
             if (key != null) {
+                if (keys.size() == 0) {
+                    direct = arguments[0];
+                    descending = arguments[arguments.length - 1] instanceof Long flag && flag != 0;
+                }
                 keys.add(key);
-                direct = arguments[0];
-                descending = arguments[arguments.length - 1] instanceof Long flag && flag != 0;
             }
         }
 
         @Override
         public void merge(Accumulator other) {
             Sorted that = (Sorted) other;
-            if (keys.addAll(that.keys)) {
+            if (that.keys.size() > 0) {
+                keys.addAll(that.keys);
                 direct = that.direct;
                 descending = that.descending;
             }
@@ -127,8 +130,18 @@ public final class OrderedSets {
 
         @Override
         public @Nullable Object result() {
-            keys.sort(descending ? order.reversed() : order);
-            return keys.isEmpty() ? null : finisher.apply(keys, direct);
+            List<Object> inOrder = new AbstractList<>() {
+                @Override
+                public Object get(int index) {
+                    return keys.get(descending ? size() - 1 - index : index);
+                }
+
+                @Override
+                public int size() {
+                    return keys.size();
+                }
+            };
+            return inOrder.isEmpty() ? null : finisher.apply(inOrder, direct);
         }
 
         @Override

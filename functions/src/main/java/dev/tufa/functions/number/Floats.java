@@ -1,6 +1,7 @@
 package dev.tufa.functions.number;
 
 import dev.tufa.functions.Errors;
+import dev.tufa.spi.data.Layout;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -10,6 +11,8 @@ public final class Floats {
     private static final MathContext DOUBLE_DIGITS = new MathContext(15, RoundingMode.HALF_EVEN);
     private static final MathContext REAL_DIGITS = new MathContext(6, RoundingMode.HALF_EVEN);
     private static final long EXACT_LIMIT = 1L << 53;
+
+    private static final long LOW_BITS = (1 << 11) - 1;
 
     private Floats() {}
 
@@ -91,11 +94,17 @@ public final class Floats {
     }
 
     public static double fromUnscaled(long unscaled, int scale) {
-        // The quotient of two exact doubles is correctly rounded.
-        if (scale == 0 || (unscaled < EXACT_LIMIT && unscaled > -EXACT_LIMIT)) {
-            return scale == 0 ? (double) unscaled : (double) unscaled / (double) Decimals.powerOfTen(scale);
+        if (scale == 0) {
+            return (double) unscaled;
         }
-        return BigDecimal.valueOf(unscaled, scale).doubleValue();
+        double divisor = (double) Decimals.powerOfTen(scale);
+        if (unscaled < EXACT_LIMIT && unscaled > -EXACT_LIMIT) {
+            return (double) unscaled / divisor;
+        }
+        // A double cannot hold the low bits, so they join the exact remainder and correct the quotient's last place.
+        long high = unscaled & ~LOW_BITS;
+        double quotient = (double) high / divisor;
+        return quotient + (Math.fma(-quotient, divisor, (double) high) + (double) (unscaled & LOW_BITS)) / divisor;
     }
 
     public static double realFromUnscaled(long unscaled, int scale) {
@@ -103,6 +112,10 @@ public final class Floats {
     }
 
     public static double fromDecimal(BigDecimal value) {
+        int scale = value.scale();
+        if (scale >= 0 && Math.max(scale, value.precision()) <= Layout.MAX_LONG_DIGITS) {
+            return fromUnscaled(value.scaleByPowerOfTen(scale).longValue(), scale);
+        }
         return checkedProduct(value.doubleValue(), value.signum(), 1);
     }
 

@@ -64,15 +64,27 @@ public final class NumberText {
                     ? Errors.invalidText("numeric", text)
                     : Errors.unsupported("numeric cannot be \"" + number + "\"; double precision can");
         }
-        try {
-            BigDecimal value = number.length() > MAX_DECIMAL_LENGTH ? null : new BigDecimal(number);
-            if (value != null && Math.abs((long) value.scale()) <= MAX_DECIMAL_LENGTH) {
-                return value;
-            }
-        } catch (NumberFormatException hugeExponent) {
-            throw outOfRange(text, "numeric");
+        if (number.length() > MAX_DECIMAL_LENGTH) {
+            throw tooLong();
         }
-        throw outOfRange(text, "numeric");
+        try {
+            return checkSize(new BigDecimal(number));
+        } catch (NumberFormatException hugeExponent) {
+            throw tooLong();
+        }
+    }
+
+    /** Refuses a number from outside that would take too long even to round. */
+    public static BigDecimal checkSize(BigDecimal value) {
+        if (Math.abs((long) value.scale()) > MAX_DECIMAL_LENGTH
+                || value.unscaledValue().bitLength() > 4 * MAX_DECIMAL_LENGTH) {
+            throw tooLong();
+        }
+        return value;
+    }
+
+    private static RuntimeException tooLong() {
+        return Errors.outOfRange("a number may have at most " + MAX_DECIMAL_LENGTH + " digits");
     }
 
     public static double parseFloat(String text, boolean real) {

@@ -134,6 +134,7 @@ public final class Regex {
         if (known == null) {
             Translation translation = new Translation(source, flags);
             int options = Pattern.UNIX_LINES
+                    | Pattern.DOTALL
                     | (translation.ignoresCase ? Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE : 0);
             try {
                 known = new Compiled(translation, Pattern.compile(translation.text.toString(), options));
@@ -149,7 +150,8 @@ public final class Regex {
         com.google.re2j.Pattern known = linear;
         if (known == null) {
             Translation translation = compiled().translation();
-            int options = (translation.ignoresCase ? com.google.re2j.Pattern.CASE_INSENSITIVE : 0)
+            int options = com.google.re2j.Pattern.DOTALL
+                    | (translation.ignoresCase ? com.google.re2j.Pattern.CASE_INSENSITIVE : 0)
                     | (translation.lazy ? 0 : com.google.re2j.Pattern.LONGEST_MATCH);
             try {
                 known = com.google.re2j.Pattern.compile(translation.text.toString(), options);

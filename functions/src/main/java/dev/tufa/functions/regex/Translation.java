@@ -73,7 +73,7 @@ final class Translation {
             return "";
         }
         return switch (c) {
-            case '.' -> dotStopsAtLines ? "[^\\n]" : "(?s:.)";
+            case '.' -> dotStopsAtLines ? "[^\\n]" : ".";
             case '^' -> anchorsAtLines ? "(?m:^)" : "\\A";
             case '$' -> anchorsAtLines ? "(?m:$)" : "\\z";
             case '*', '+', '?' -> quantifier(Character.toString(c));

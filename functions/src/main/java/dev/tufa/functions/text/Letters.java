@@ -3,8 +3,11 @@ package dev.tufa.functions.text;
 import dev.tufa.functions.Errors;
 import dev.tufa.spi.SqlState;
 import dev.tufa.spi.TufaException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.text.Normalizer;
-import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Functions of single characters. Case follows Unicode's one-to-one mappings, so it never changes a length. */
 public final class Letters {
@@ -20,27 +23,45 @@ public final class Letters {
             normalize(text, text) text vetted
             """;
 
+    private static final long EACH_BYTE = 0x0101010101010101L;
+
     private Letters() {}
 
     public static String upper(String text) {
-        return isAscii(text)
-                ? text.toUpperCase(Locale.ROOT)
+        String ascii = flipAsciiCase(text, 'a');
+        return ascii != null
+                ? ascii
                 : join(text.codePoints().map(Character::toUpperCase).toArray());
     }
 
     public static String lower(String text) {
-        return isAscii(text)
-                ? text.toLowerCase(Locale.ROOT)
+        String ascii = flipAsciiCase(text, 'A');
+        return ascii != null
+                ? ascii
                 : join(text.codePoints().map(Character::toLowerCase).toArray());
     }
 
-    private static boolean isAscii(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) >= 0x80) {
-                return false;
-            }
+    /** Changes the case of the 26 letters from {@code first} on, eight at a time; null if the text is not ASCII. */
+    private static @Nullable String flipAsciiCase(String text, char first) {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        if (bytes.length != text.length()) {
+            return null;
         }
-        return true;
+        ByteBuffer words = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
+        int at = 0;
+        for (; at + Long.BYTES <= bytes.length; at += Long.BYTES) {
+            words.putLong(at, flip(words.getLong(at), first));
+        }
+        for (; at < bytes.length; at++) {
+            bytes[at] = (byte) flip(bytes[at], first);
+        }
+        return new String(bytes, StandardCharsets.ISO_8859_1);
+    }
+
+    /** Adding carries a byte's top bit if it is at least the first letter, and again if it is past the last. */
+    private static long flip(long word, char first) {
+        long letters = (word + (0x80 - first) * EACH_BYTE) & ~(word + (0x80 - first - 26) * EACH_BYTE);
+        return word ^ ((letters & (EACH_BYTE << 7)) >>> 2);
     }
 
     private static String join(int[] codePoints) {

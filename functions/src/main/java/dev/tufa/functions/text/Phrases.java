@@ -130,9 +130,21 @@ public final class Phrases {
         if (number == 0) {
             throw Errors.invalidParameter("field position must not be zero");
         }
-        List<String> parts = split(text, separator);
-        long index = number > 0 ? number - 1 : parts.size() + number;
-        return index >= 0 && index < parts.size() ? parts.get((int) index) : "";
+        if (number < 0 || separator.isEmpty()) {
+            List<String> parts = split(text, separator);
+            long index = number > 0 ? number - 1 : parts.size() + number;
+            return index >= 0 && index < parts.size() ? parts.get((int) index) : "";
+        }
+        int start = 0;
+        for (long skipped = 1; skipped < number; skipped++) {
+            int end = text.indexOf(separator, start);
+            if (end < 0) {
+                return "";
+            }
+            start = end + separator.length();
+        }
+        int end = text.indexOf(separator, start);
+        return text.substring(start, end < 0 ? text.length() : end);
     }
 
     private static List<String> split(String text, String separator) {

@@ -62,6 +62,13 @@ public final class Texts {
 
     /** The index so many code points after another, or the end of the text. */
     static int advance(String text, int from, long codePoints) {
+        // Counting takes no time for text that Java holds as Latin-1.
+        int plain = (int) Math.min(from + Math.max(codePoints, 0), text.length());
+        if (plain == from
+                || (text.codePointCount(from, plain) == plain - from
+                        && !Character.isHighSurrogate(text.charAt(plain - 1)))) {
+            return plain;
+        }
         int at = from;
         for (long i = 0; i < codePoints && at < text.length(); i++) {
             at += Character.isHighSurrogate(text.charAt(at)) ? 2 : 1;

@@ -17,6 +17,8 @@ public final class Calendars {
 
     private static final int DAYS_PER_ERA = 146_097;
 
+    private static final int ERAS_BEFORE_ZERO = 30;
+
     /** Counting from the first of March in year 0 puts each leap day at the end of a year. */
     private static final int DAYS_BEFORE_1970 = 719_468;
 
@@ -38,15 +40,15 @@ public final class Calendars {
 
     /** A day's year, month and day of month, packed as {@code year << 9 | month << 5 | day}. */
     private static int civil(long day) {
-        int shifted = (int) day + DAYS_BEFORE_1970;
-        int era = Math.floorDiv(shifted, DAYS_PER_ERA);
-        int dayOfEra = shifted - era * DAYS_PER_ERA;
-        int yearOfEra = (dayOfEra - dayOfEra / 1460 + dayOfEra / 36_524 - dayOfEra / 146_096) / 365;
-        int dayOfYear = dayOfEra - (365 * yearOfEra + yearOfEra / 4 - yearOfEra / 100);
-        int fromMarch = (5 * dayOfYear + 2) / 153;
-        int month = fromMarch < 10 ? fromMarch + 3 : fromMarch - 9;
-        int year = yearOfEra + era * 400 + (month <= 2 ? 1 : 0);
-        return year << 9 | month << 5 | (dayOfYear - (153 * fromMarch + 2) / 5 + 1);
+        // Neri and Schneider's method, which needs a count that is not negative.
+        int quarterDays = 4 * ((int) day + DAYS_BEFORE_1970 + ERAS_BEFORE_ZERO * DAYS_PER_ERA) + 3;
+        int century = quarterDays / DAYS_PER_ERA;
+        long years = 2_939_745L * (quarterDays % DAYS_PER_ERA | 3);
+        int dayOfYear = (int) ((years & 0xFFFF_FFFFL) / (4 * 2_939_745L));
+        int months = 2141 * dayOfYear + 197_913;
+        int nextYear = dayOfYear >= 306 ? 1 : 0;
+        int year = 100 * century + (int) (years >>> 32) + nextYear - 400 * ERAS_BEFORE_ZERO;
+        return year << 9 | ((months >> 16) - 12 * nextYear) << 5 | ((months & 0xFFFF) / 2141 + 1);
     }
 
     static int year(long day) {

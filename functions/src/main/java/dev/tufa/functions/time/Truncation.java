@@ -20,6 +20,9 @@ public final class Truncation {
 
     public static long truncate(Field unit, long timestamp) {
         long day = Calendars.dayOf(timestamp);
+        if (unit == Field.DAY || unit == Field.MONTH) {
+            return (unit == Field.DAY ? day : day - Calendars.dayOfMonth(day) + 1) * DAY;
+        }
         if (unit == Field.WEEK) {
             return (day - Calendars.isoDayOfWeek(day) + 1) * DAY;
         }

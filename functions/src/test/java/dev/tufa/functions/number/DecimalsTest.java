@@ -51,6 +51,16 @@ class DecimalsTest {
     }
 
     @Test
+    void anUnscaledValueBecomesTheNearestDouble() {
+        Random random = new Random(1);
+        for (int i = 0; i < 50_000; i++) {
+            long unscaled = random.nextLong() >> random.nextInt(14);
+            int scale = random.nextInt(19);
+            assertThat(Floats.fromUnscaled(unscaled, scale), is(Double.parseDouble(unscaled + "e-" + scale)));
+        }
+    }
+
+    @Test
     void anAverageInLongsEqualsTheExactOne() {
         Random random = new Random(1);
         for (int i = 0; i < 20_000; i++) {

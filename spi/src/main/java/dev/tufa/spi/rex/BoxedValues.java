@@ -53,6 +53,16 @@ public final class BoxedValues {
         return a == b ? 0 : Double.compare(a, b);
     }
 
+    /** Equal for doubles that SQL takes as equal, and ordered as SQL orders them: zeros alike, NaN last. */
+    public static long orderedBits(double value) {
+        long bits = Double.doubleToLongBits(value + 0.0);
+        return bits ^ ((bits >> 63) >>> 1);
+    }
+
+    public static double fromOrderedBits(long ordered) {
+        return Double.longBitsToDouble(ordered ^ ((ordered >> 63) >>> 1));
+    }
+
     /** Orders by code point, which is also the order of UTF-8 bytes. */
     public static int compareText(String a, String b) {
         int length = Math.min(a.length(), b.length());
@@ -68,9 +78,12 @@ public final class BoxedValues {
     }
 
     private static int compareUnscaled(Object a, Object b) {
-        return a instanceof Long x && b instanceof Long y
-                ? Long.compare(x, y)
-                : toDecimal(a, 0).compareTo(toDecimal(b, 0));
+        if (a instanceof Long x) {
+            return b instanceof Long y
+                    ? Long.compare(x, y)
+                    : BigInteger.valueOf(x).compareTo((BigInteger) b);
+        }
+        return ((BigInteger) a).compareTo(b instanceof Long y ? BigInteger.valueOf(y) : (BigInteger) b);
     }
 
     @SuppressWarnings("unchecked")
