@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What all the equivalent ways to compute one result have in common.
  *
- * @param origin the logical node that yields the same rows, or null for a step that only a physical plan has
+ * @param origin the logical node that yields the same rows, though perhaps fewer columns, or null for a step that only a physical plan has
  */
 public record Estimate(
         RelDataType rowType, Size size, @Nullable RelNode origin) {

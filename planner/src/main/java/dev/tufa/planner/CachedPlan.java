@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableSet;
 import dev.tufa.enforcers.PhysicalRel;
 import dev.tufa.metadata.Estimator;
+import dev.tufa.metadata.History;
 import dev.tufa.rules.physical.PhysicalScan;
 import dev.tufa.spi.Cancellation;
 import dev.tufa.spi.Evaluator;
@@ -30,8 +31,8 @@ final class CachedPlan<T> {
     /** Added to both counts before comparing them, as any plan will do for a handful of rows. */
     private static final double FEW_ROWS = 4;
 
-    /** One statement as it stands now. {@code knowledge} changes when statistics or history do. */
-    record Circumstances(QueryShape shape, Map<Long, TableSnapshot> tables, List<Long> knowledge, Estimator estimator) {
+    /** One statement, and what is known about its tables, as they stand now. */
+    record Circumstances(QueryShape shape, Map<Long, TableSnapshot> tables, List<Long> stamps, History history, long historyVersion, Estimator estimator) {
         static Circumstances of(
                 QueryShape shape,
                 Optimizer optimizer,
@@ -45,7 +46,7 @@ final class CachedPlan<T> {
             return new Circumstances(
                     shape,
                     tables,
-                    optimizer.knowledge(tables.values(), settings),
+                    optimizer.statisticsStamps(tables.values()), optimizer.history(), optimizer.history().version(),
                     optimizer.estimator(evaluator, settings, cancellation));
         }
     }
@@ -56,7 +57,8 @@ final class CachedPlan<T> {
     private final List<@Nullable Object> values;
     private final List<@Nullable Object> liftedValues;
     private final Map<Long, TableSnapshot> tables;
-    private final List<Long> knowledge;
+    private final List<Long> stamps;
+private final long historyVersion;
     private final List<PhysicalScan> parameterizedScans = new ArrayList<>();
 
     /** @param generic whether the plan takes the lifted constants as parameters, rather than having them built in */
@@ -67,7 +69,8 @@ final class CachedPlan<T> {
         this.values = then.shape().values();
         this.liftedValues = then.shape().liftedValues();
         this.tables = then.tables();
-        this.knowledge = then.knowledge();
+        this.stamps = then.stamps();
+this.historyVersion = then.historyVersion();
         for (PhysicalRel node : plan.nodes()) {
             if (node instanceof PhysicalScan scan && scan.filter() != null && hasParameter(scan.filter())) {
                 parameterizedScans.add(scan);
@@ -93,7 +96,7 @@ final class CachedPlan<T> {
 
     /** Whether its facts still hold, and nothing was learnt that could give a better plan. */
     boolean fresh(Circumstances now) {
-        return knowledge.equals(now.knowledge())
+        return stamps.equals(now.stamps()) && !contradicted(now)
                 && plan.facts().stream().allMatch(fact -> fact.holdsIn(current(fact.table(), now)))
                 && tables.values().stream()
                         .allMatch(table -> near((double) table.rowCount(), (double)
@@ -110,7 +113,11 @@ final class CachedPlan<T> {
                 same ? plan : plan.withoutSubplans(), prepared, now.shape().values(), now.tables(), hit);
     }
 
-    private boolean sameValues(Circumstances now) {
+    private boolean contradicted(Circumstances now) {
+return now.historyVersion() != historyVersion && sameValues(now) && plan.subplans().entrySet().stream().anyMatch(node -> now.history().contradicts(node.getValue(), node.getKey().rows(), historyVersion));
+}
+
+private boolean sameValues(Circumstances now) {
         return values.equals(now.shape().values());
     }
 

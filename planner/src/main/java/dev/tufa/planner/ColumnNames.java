@@ -2,15 +2,19 @@ package dev.tufa.planner;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.tufa.enforcers.PhysicalRel;
 import dev.tufa.rules.physical.Apply;
 import dev.tufa.rules.physical.HashAggregate;
+import dev.tufa.rules.physical.Limit;
 import dev.tufa.rules.physical.PhysicalExpand;
+import dev.tufa.rules.physical.PhysicalFilter;
 import dev.tufa.rules.physical.PhysicalJoin;
 import dev.tufa.rules.physical.PhysicalProject;
 import dev.tufa.rules.physical.PhysicalScan;
 import dev.tufa.rules.physical.PhysicalWindow;
 import dev.tufa.rules.physical.SharedScan;
+import dev.tufa.rules.physical.TopN;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -38,7 +42,8 @@ final class ColumnNames {
     private final Map<PhysicalRel, String> sharedNames = new HashMap<>();
     private final Set<String> ambiguous = new HashSet<>();
     private final Map<CorrelationId, List<String>> outerColumns = new HashMap<>();
-    private int madeUp;
+    private final Map<PhysicalRel, List<String>> fieldNames = new HashMap<>();
+private int madeUp;
 
     /** @param nodes all of a plan's, each after its inputs */
     ColumnNames(List<PhysicalRel> nodes) {
@@ -60,7 +65,10 @@ final class ColumnNames {
                 outerInputs.put(apply.input(0), apply.variable());
             }
         }
-        for (PhysicalRel node : nodes) {
+        for (PhysicalRel node : Lists.reverse(nodes)) {
+passAliasesDown(node);
+}
+for (PhysicalRel node : nodes) {
             names.put(node, derive(node));
             CorrelationId variable = outerInputs.get(node);
             if (variable != null) {
@@ -69,7 +77,32 @@ final class ColumnNames {
         }
     }
 
-    /** The table or shared subplan that a node reads, if any. */
+    /** A query names a column where it outputs it, which may be far above where the plan computes it. */
+private void passAliasesDown(PhysicalRel node) {
+ List<String> fields = fields(node);
+ for (int column = 0; column < fields.size(); column++) {
+   int source = source(node, column);
+   if (source >= 0 && isAlias(fields.get(column))) {
+     fields(node.input(0)).set(source, fields.get(column));
+   }
+ }
+}
+
+/** The column of a sole input that a column stands for, or -1. */
+private static int source(PhysicalRel node, int column) {
+ if (node instanceof PhysicalProject project) {
+   return project.expressions().get(column) instanceof RexInputRef copy ? copy.getIndex() : -1;
+ }
+ boolean sameColumns = node.isEnforcer() || node instanceof PhysicalFilter || node instanceof TopN || node instanceof Limit
+   || (node instanceof HashAggregate aggregate && aggregate.phase() == HashAggregate.Phase.FINAL);
+ return sameColumns ? column : -1;
+}
+
+private List<String> fields(PhysicalRel node) {
+ return fieldNames.computeIfAbsent(node, key -> new ArrayList<>(node.getRowType().getFieldNames()));
+}
+
+/** The table or shared subplan that a node reads, if any. */
     @Nullable
     String tableName(PhysicalRel node) {
         if (node instanceof PhysicalScan scan) {
@@ -121,7 +154,7 @@ final class ColumnNames {
                     .toList();
         }
         SqlText sql = overInputs(node);
-        List<String> fields = node.getRowType().getFieldNames();
+List<String> fields = fields(node);
         List<String> columns = new ArrayList<>();
         if (node instanceof PhysicalProject project) {
             for (RexNode expression : project.expressions()) {

@@ -150,10 +150,12 @@ public final class Optimizer {
         return settings.useHistory() ? estimator.withHistory(history) : estimator;
     }
 
-    /** Differs from an earlier result if anything was learnt in between that could change a plan over these tables. */
-    List<Long> knowledge(Collection<TableSnapshot> tables, OptimizerSettings settings) {
-        List<Long> stamps = new ArrayList<>(List.of(settings.useHistory() ? history.version() : 0));
-        tables.forEach(table -> stamps.add(statistics.stamp(table)));
-        return stamps;
+    /** Changes when the statistics of one of these tables are replaced. */
+    List<Long> statisticsStamps(Collection<TableSnapshot> tables) {
+        return tables.stream().map(statistics::stamp).toList();
+    }
+
+    History history() {
+        return history;
     }
 }

@@ -94,7 +94,7 @@ final class ImplementJoin {
         JoinStrategies.Matching matching = new JoinStrategies.Matching(
                 keys, residual(condition), !condition.bounds().isEmpty());
         boolean widens = !left.extras.isEmpty() || !right.extras.isEmpty();
-        Estimate joined = widens ? new Estimate(wideRowType(estimate), estimate.size(), null) : estimate;
+        Estimate joined = widens ? new Estimate(wideRowType(estimate), estimate.size(), estimate.origin()) : estimate;
         Group join =
                 new JoinStrategies(memo, joined, type, left.seed(), right.seed(), matching).seed(estimator, steady);
         return widens ? ImplementProject.of(memo, estimate, join, originalColumns(estimate)) : join;
