@@ -32,7 +32,13 @@ final class CachedPlan<T> {
     private static final double FEW_ROWS = 4;
 
     /** One statement, and what is known about its tables, as they stand now. */
-    record Circumstances(QueryShape shape, Map<Long, TableSnapshot> tables, List<Long> stamps, History history, long historyVersion, Estimator estimator) {
+    record Circumstances(
+            QueryShape shape,
+            Map<Long, TableSnapshot> tables,
+            List<Long> stamps,
+            History history,
+            long historyVersion,
+            Estimator estimator) {
         static Circumstances of(
                 QueryShape shape,
                 Optimizer optimizer,
@@ -46,7 +52,9 @@ final class CachedPlan<T> {
             return new Circumstances(
                     shape,
                     tables,
-                    optimizer.statisticsStamps(tables.values()), optimizer.history(), optimizer.history().version(),
+                    optimizer.statisticsStamps(tables.values()),
+                    optimizer.history(),
+                    optimizer.history().version(),
                     optimizer.estimator(evaluator, settings, cancellation));
         }
     }
@@ -58,7 +66,7 @@ final class CachedPlan<T> {
     private final List<@Nullable Object> liftedValues;
     private final Map<Long, TableSnapshot> tables;
     private final List<Long> stamps;
-private final long historyVersion;
+    private final long historyVersion;
     private final List<PhysicalScan> parameterizedScans = new ArrayList<>();
 
     /** @param generic whether the plan takes the lifted constants as parameters, rather than having them built in */
@@ -70,7 +78,7 @@ private final long historyVersion;
         this.liftedValues = then.shape().liftedValues();
         this.tables = then.tables();
         this.stamps = then.stamps();
-this.historyVersion = then.historyVersion();
+        this.historyVersion = then.historyVersion();
         for (PhysicalRel node : plan.nodes()) {
             if (node instanceof PhysicalScan scan && scan.filter() != null && hasParameter(scan.filter())) {
                 parameterizedScans.add(scan);
@@ -96,7 +104,8 @@ this.historyVersion = then.historyVersion();
 
     /** Whether its facts still hold, and nothing was learnt that could give a better plan. */
     boolean fresh(Circumstances now) {
-        return stamps.equals(now.stamps()) && !contradicted(now)
+        return stamps.equals(now.stamps())
+                && !contradicted(now)
                 && plan.facts().stream().allMatch(fact -> fact.holdsIn(current(fact.table(), now)))
                 && tables.values().stream()
                         .allMatch(table -> near((double) table.rowCount(), (double)
@@ -114,10 +123,14 @@ this.historyVersion = then.historyVersion();
     }
 
     private boolean contradicted(Circumstances now) {
-return now.historyVersion() != historyVersion && sameValues(now) && plan.subplans().entrySet().stream().anyMatch(node -> now.history().contradicts(node.getValue(), node.getKey().rows(), historyVersion));
-}
+        return now.historyVersion() != historyVersion
+                && sameValues(now)
+                && plan.subplans().entrySet().stream()
+                        .anyMatch(node -> now.history()
+                                .contradicts(node.getValue(), node.getKey().rows(), historyVersion));
+    }
 
-private boolean sameValues(Circumstances now) {
+    private boolean sameValues(Circumstances now) {
         return values.equals(now.shape().values());
     }
 

@@ -43,7 +43,7 @@ final class ColumnNames {
     private final Set<String> ambiguous = new HashSet<>();
     private final Map<CorrelationId, List<String>> outerColumns = new HashMap<>();
     private final Map<PhysicalRel, List<String>> fieldNames = new HashMap<>();
-private int madeUp;
+    private int madeUp;
 
     /** @param nodes all of a plan's, each after its inputs */
     ColumnNames(List<PhysicalRel> nodes) {
@@ -66,9 +66,9 @@ private int madeUp;
             }
         }
         for (PhysicalRel node : Lists.reverse(nodes)) {
-passAliasesDown(node);
-}
-for (PhysicalRel node : nodes) {
+            passAliasesDown(node);
+        }
+        for (PhysicalRel node : nodes) {
             names.put(node, derive(node));
             CorrelationId variable = outerInputs.get(node);
             if (variable != null) {
@@ -78,31 +78,35 @@ for (PhysicalRel node : nodes) {
     }
 
     /** A query names a column where it outputs it, which may be far above where the plan computes it. */
-private void passAliasesDown(PhysicalRel node) {
- List<String> fields = fields(node);
- for (int column = 0; column < fields.size(); column++) {
-   int source = source(node, column);
-   if (source >= 0 && isAlias(fields.get(column))) {
-     fields(node.input(0)).set(source, fields.get(column));
-   }
- }
-}
+    private void passAliasesDown(PhysicalRel node) {
+        List<String> fields = fields(node);
+        for (int column = 0; column < fields.size(); column++) {
+            int source = source(node, column);
+            if (source >= 0 && isAlias(fields.get(column))) {
+                fields(node.input(0)).set(source, fields.get(column));
+            }
+        }
+    }
 
-/** The column of a sole input that a column stands for, or -1. */
-private static int source(PhysicalRel node, int column) {
- if (node instanceof PhysicalProject project) {
-   return project.expressions().get(column) instanceof RexInputRef copy ? copy.getIndex() : -1;
- }
- boolean sameColumns = node.isEnforcer() || node instanceof PhysicalFilter || node instanceof TopN || node instanceof Limit
-   || (node instanceof HashAggregate aggregate && aggregate.phase() == HashAggregate.Phase.FINAL);
- return sameColumns ? column : -1;
-}
+    /** The column of a sole input that a column stands for, or -1. */
+    private static int source(PhysicalRel node, int column) {
+        if (node instanceof PhysicalProject project) {
+            return project.expressions().get(column) instanceof RexInputRef copy ? copy.getIndex() : -1;
+        }
+        boolean sameColumns = node.isEnforcer()
+                || node instanceof PhysicalFilter
+                || node instanceof TopN
+                || node instanceof Limit
+                || (node instanceof HashAggregate aggregate && aggregate.phase() == HashAggregate.Phase.FINAL);
+        return sameColumns ? column : -1;
+    }
 
-private List<String> fields(PhysicalRel node) {
- return fieldNames.computeIfAbsent(node, key -> new ArrayList<>(node.getRowType().getFieldNames()));
-}
+    private List<String> fields(PhysicalRel node) {
+        return fieldNames.computeIfAbsent(
+                node, key -> new ArrayList<>(node.getRowType().getFieldNames()));
+    }
 
-/** The table or shared subplan that a node reads, if any. */
+    /** The table or shared subplan that a node reads, if any. */
     @Nullable
     String tableName(PhysicalRel node) {
         if (node instanceof PhysicalScan scan) {
@@ -154,7 +158,7 @@ private List<String> fields(PhysicalRel node) {
                     .toList();
         }
         SqlText sql = overInputs(node);
-List<String> fields = fields(node);
+        List<String> fields = fields(node);
         List<String> columns = new ArrayList<>();
         if (node instanceof PhysicalProject project) {
             for (RexNode expression : project.expressions()) {

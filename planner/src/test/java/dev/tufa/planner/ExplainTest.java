@@ -32,15 +32,17 @@ class ExplainTest {
     }
 
     @Test
-void anAliasNamesItsColumnFromWhereItIsComputed() {
-Plan plan = Shop.plan("select o_day, max(o_total) as biggest from orders group by o_day order by biggest", Shop.local().threads(1));
-assertThat(Explain.of(plan).shape(), is("""
+    void anAliasNamesItsColumnFromWhereItIsComputed() {
+        Plan plan = Shop.plan(
+                "select o_day, max(o_total) as biggest from orders group by o_day order by biggest",
+                Shop.local().threads(1));
+        assertThat(Explain.of(plan).shape(), is("""
                 Sort by biggest
                   HashAggregate max(o_total) AS biggest by o_day
                     Scan orders"""));
-}
+    }
 
-@Test
+    @Test
     void columnsOfATableReadTwiceAreQualified() {
         Plan plan =
                 Shop.plan("select a.r_size from regions a left join regions b on a.r_size = b.r_size", Shop.local());

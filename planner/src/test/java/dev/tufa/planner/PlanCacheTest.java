@@ -128,9 +128,9 @@ class PlanCacheTest {
         Plan plan = where("kind = 1").plan();
 
         optimizer.learn(where("kind <> 5").plan(), node -> OptionalLong.of(7));
-assertThat(where("kind = 1").hit(), is(true));
+        assertThat(where("kind = 1").hit(), is(true));
 
-optimizer.learn(plan, node -> OptionalLong.of(7_000));
+        optimizer.learn(plan, node -> OptionalLong.of(7_000));
         PlanCache.Use<String> taught = where("kind = 1");
         assertThat(taught.hit(), is(false));
         assertThat(taught.plan().root().rows(), is(7_000.0));

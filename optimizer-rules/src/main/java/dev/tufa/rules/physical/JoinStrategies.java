@@ -198,7 +198,9 @@ final class JoinStrategies {
         }
         RelNode origin = group.estimate().origin();
         boolean spreads = matched.size() >= keys.size()
-                || (origin != null && origin.getRowType() == group.estimate().rowType() && Spread.even(memo, estimator, origin, Lists.transform(matched, this::outputColumn)));
+                || (origin != null
+                        && origin.getRowType() == group.estimate().rowType()
+                        && Spread.even(memo, estimator, origin, Lists.transform(matched, this::outputColumn)));
         return spreads ? partitioned(cheaperBuildSide(), matched) : null;
     }
 
