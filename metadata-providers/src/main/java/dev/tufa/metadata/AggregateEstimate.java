@@ -107,7 +107,7 @@ final class AggregateEstimate extends Estimate {
     }
 
     @Override
-    boolean isUnique(ImmutableBitSet group) {
+    protected boolean deriveUnique(ImmutableBitSet group) {
         ImmutableBitSet grouped = inInput(group);
         return aggregate.getGroupSets().size() == 1
                 && (grouped.cardinality() == keys.size() || input.isUnique(grouped));
@@ -136,7 +136,7 @@ final class AggregateEstimate extends Estimate {
     }
 
     @Override
-    public long fingerprint(int column) {
+    protected long deriveFingerprint(int column) {
         if (column < keys.size()) {
             return input.fingerprint(keys.get(column));
         }

@@ -5,6 +5,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +19,14 @@ abstract class Estimate implements Columns {
     private static final double NARROWED_SHARE = 0.7;
     private static final int MAX_KEY_SETS = 8;
 
+    // Shared subplans and expressions that read a column twice would make any unremembered answer exponential.
+    private final Map<ImmutableBitSet, Boolean> unique = new HashMap<>();
+    private final Map<ImmutableBitSet, Double> groups = new HashMap<>();
+    private final Map<Integer, Long> fingerprints = new HashMap<>();
+    private final Map<Integer, Optional<Extent>> extents = new HashMap<>();
     private final Map<Integer, ColumnEstimate> columns = new HashMap<>();
     private final Map<Integer, Map<Long, Double>> keySets = new HashMap<>();
+    private Supplier<Sourced> sizer = this::deriveSize;
     private @Nullable Sourced size;
     private Supplier<Subplan> subplan = Suppliers.memoize(this::deriveSubplan);
 
@@ -32,8 +40,7 @@ abstract class Estimate implements Columns {
         return new Subplan(deriveFingerprint(), List.of());
     }
 
-    /** Whether no two rows agree on the columns, counting nulls as equal. This is a fact, not an estimate. */
-    abstract boolean isUnique(ImmutableBitSet columns);
+    protected abstract boolean deriveUnique(ImmutableBitSet columns);
 
     /** The combinations of two or more columns' values; by default as if the columns were independent. */
     protected double deriveGroups(ImmutableBitSet group) {
@@ -52,14 +59,19 @@ abstract class Estimate implements Columns {
 
     final Sourced size() {
         if (size == null) {
-            resize(deriveSize());
+            resize(sizer.get());
         }
         return Objects.requireNonNull(size);
     }
 
     final void resize(Sourced rows) {
         boolean empty = rows.value() == 0 && rows.source() == Source.EXACT;
-        size = empty ? rows : rows.with(rows.value() >= 1 ? Math.min(MAX_ROWS, rows.value()) : 1);
+        size = empty ? rows : rows.with(bounded(rows.value()));
+    }
+
+    /** At least 1 and finite, whatever it is given. */
+    static double bounded(double rows) {
+        return rows >= 1 ? Math.min(MAX_ROWS, rows) : 1;
     }
 
     final double rows() {
@@ -68,12 +80,22 @@ abstract class Estimate implements Columns {
 
     @Override
     public final ColumnEstimate column(int column) {
-        ColumnEstimate known = columns.get(column);
-        if (known == null) {
-            known = deriveColumn(column);
-            columns.put(column, known);
+        return remember(columns, column, this::deriveColumn);
+    }
+
+    /** Whether no two rows agree on the columns, counting nulls as equal. This is a fact, not an estimate. */
+    final boolean isUnique(ImmutableBitSet group) {
+        return remember(unique, group, this::deriveUnique);
+    }
+
+    /** Unlike {@link Map#computeIfAbsent}, this lets the derivation ask for other entries of the same map. */
+    private static <K, V> V remember(Map<K, V> known, K key, Function<K, V> derive) {
+        V value = known.get(key);
+        if (value == null) {
+            value = derive.apply(key);
+            known.put(key, value);
         }
-        return known;
+        return value;
     }
 
     /** How many rows a GROUP BY on the columns would yield. */
@@ -85,7 +107,7 @@ abstract class Estimate implements Columns {
             return rows();
         }
         if (group.cardinality() > 1) {
-            return Math.max(1, Math.min(rows(), deriveGroups(group)));
+            return Math.max(1, Math.min(rows(), remember(groups, group, this::deriveGroups)));
         }
         ColumnEstimate column = column(group.nth(0));
         return Math.min(rows(), column.distinct() + Math.min(1, column.nullShare() * rows()));
@@ -101,13 +123,18 @@ abstract class Estimate implements Columns {
     }
 
     /** Makes this node stand for a subset of a larger join, whose model knows it better. */
-    final void standFor(Sourced rows, Supplier<Subplan> subset) {
-        resize(rows);
+    final void standFor(Supplier<Sourced> rows, Supplier<Subplan> subset) {
+        size = null;
+        sizer = rows;
         subplan = Suppliers.memoize(subset::get);
     }
 
     @Override
-    public long fingerprint(int column) {
+    public final long fingerprint(int column) {
+        return remember(fingerprints, column, key -> deriveFingerprint(key));
+    }
+
+    protected long deriveFingerprint(int column) {
         return Fingerprints.of(fingerprint(), column);
     }
 
@@ -132,9 +159,12 @@ abstract class Estimate implements Columns {
     }
 
     final @Nullable Extent extent(int column) {
-        Extent widest = widestExtent(column);
-        ValueSet allowed = column(column).allowed();
-        return widest == null || allowed == ValueSet.ALL ? widest : widest.narrowedTo(allowed);
+        return remember(
+                        extents,
+                        column,
+                        key -> Optional.ofNullable(widestExtent(key))
+                                .map(widest -> widest.narrowedTo(column(key).allowed())))
+                .orElse(null);
     }
 
     /** A column's extent before any condition on it. */
@@ -149,15 +179,14 @@ abstract class Estimate implements Columns {
      * meet more often than chance would have it.
      */
     final Map<Long, Double> keySets(int column) {
-        Map<Long, Double> sets = keySets.get(column);
-        if (sets == null) {
-            sets = new HashMap<>(inheritedKeySets(column));
-            ColumnEstimate values = column(column);
-            if (values.distinct() < NARROWED_SHARE * values.domain() && sets.size() < MAX_KEY_SETS) {
-                sets.putIfAbsent(
-                        Fingerprints.of(fingerprint(), fingerprint(column)), values.distinct() / values.domain());
-            }
-            keySets.put(column, sets);
+        return remember(keySets, column, this::deriveKeySets);
+    }
+
+    private Map<Long, Double> deriveKeySets(int column) {
+        Map<Long, Double> sets = new HashMap<>(inheritedKeySets(column));
+        ColumnEstimate values = column(column);
+        if (values.distinct() < NARROWED_SHARE * values.domain() && sets.size() < MAX_KEY_SETS) {
+            sets.putIfAbsent(Fingerprints.of(fingerprint(), fingerprint(column)), values.distinct() / values.domain());
         }
         return sets;
     }

@@ -167,7 +167,7 @@ public final class Estimator {
         cluster.invalidateMetadataQuery();
     }
 
-    void describe(RelNode node, Sourced size, Supplier<Subplan> subplan) {
+    void describe(RelNode node, Supplier<Sourced> size, Supplier<Subplan> subplan) {
         RelNode top = node;
         while (top instanceof Project project) {
             top = project.getInput();

@@ -31,7 +31,7 @@ class ExtendedEstimate extends Estimate {
     }
 
     @Override
-    boolean isUnique(ImmutableBitSet group) {
+    protected boolean deriveUnique(ImmutableBitSet group) {
         return copies.equals(Sourced.exact(1)) && input.isUnique(group.get(0, inputColumns));
     }
 

@@ -19,6 +19,9 @@ record Extent(Range<Point> range, RelDataType type) {
 
     /** The part that a column with only these values can fill; all of it if there is none, as statistics may be stale. */
     Extent narrowedTo(ValueSet allowed) {
+        if (allowed == ValueSet.ALL) {
+            return this;
+        }
         RangeSet<Point> left = allowed.ranges().subRangeSet(range);
         return left.isEmpty() ? this : new Extent(left.span(), type);
     }

@@ -31,7 +31,6 @@ final class JoinEstimate extends Estimate {
     private final Evaluator evaluator;
     private final List<int[]> equalities = new ArrayList<>();
     private final double[] matched = {Double.NaN, Double.NaN};
-    private final @Nullable Boolean[] matchesOnce = new Boolean[2];
 
     /** @param model the inner join of the two inputs on the condition */
     JoinEstimate(
@@ -206,7 +205,7 @@ final class JoinEstimate extends Estimate {
     }
 
     @Override
-    boolean isUnique(ImmutableBitSet group) {
+    protected boolean deriveUnique(ImmutableBitSet group) {
         List<ImmutableBitSet> parts = split(group);
         if (!type.projectsRight() || type == JoinRelType.LEFT_MARK) {
             return sides.get(0).isUnique(parts.get(0));
@@ -214,7 +213,7 @@ final class JoinEstimate extends Estimate {
         if (type == JoinRelType.FULL) {
             return false;
         }
-        // Each side is asked once, so the work stays linear in the depth of the tree.
+
         boolean left = sides.get(0).isUnique(parts.get(0));
         boolean right = sides.get(1).isUnique(parts.get(1));
         return (left && right)
@@ -224,12 +223,7 @@ final class JoinEstimate extends Estimate {
 
     /** Whether a row of a side has at most one match. */
     private boolean matchesOnce(int side) {
-        Boolean known = matchesOnce[side];
-        if (known == null) {
-            known = sides.get(1 - side).isUnique(keys(1 - side));
-            matchesOnce[side] = known;
-        }
-        return known;
+        return sides.get(1 - side).isUnique(keys(1 - side));
     }
 
     private ImmutableBitSet keys(int side) {
@@ -282,9 +276,9 @@ final class JoinEstimate extends Estimate {
     }
 
     @Override
-    public long fingerprint(int column) {
+    protected long deriveFingerprint(int column) {
         return isMark(column)
-                ? super.fingerprint(column)
+                ? super.deriveFingerprint(column)
                 : sides.get(sideOf(column)).fingerprint(inSide(column));
     }
 }

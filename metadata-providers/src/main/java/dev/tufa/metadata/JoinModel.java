@@ -80,9 +80,7 @@ public final class JoinModel {
 
     /** The rows of a subset, connected or not: at least 1, and finite. */
     public double rows(BitSet set) {
-        return Math.max(
-                1,
-                Math.min(Estimate.MAX_ROWS, Math.exp(logRows(set) + learnt.get().logFactor(set))));
+        return Estimate.bounded(Math.exp(logRows(set) + learnt.get().logFactor(set)));
     }
 
     private double logRows(BitSet set) {
@@ -114,7 +112,7 @@ public final class JoinModel {
     public void describe(RelNode node, BitSet set) {
         if (set.cardinality() > 1) {
             BitSet subset = (BitSet) set.clone();
-            estimator.describe(node, size(subset), () -> subplan(subset));
+            estimator.describe(node, () -> size(subset), () -> subplan(subset));
         }
     }
 
@@ -123,14 +121,12 @@ public final class JoinModel {
             return new Sourced(rows(set), Source.HISTORY);
         }
         Source source = Source.EXACT;
-        for (int relation = set.nextSetBit(0); relation >= 0; relation = set.nextSetBit(relation + 1)) {
-            for (int keys : classesOf[relation]) {
-                source = source.weakest(graph.classes.get(keys).source(set));
-            }
-            for (int residual : residualsOf[relation]) {
-                if (JoinGraph.containsAll(set, graph.residuals.get(residual).relations())) {
-                    source = source.weakest(residualShares[residual].source());
-                }
+        for (KeyClass keys : graph.classes) {
+            source = source.weakest(keys.source(set));
+        }
+        for (int residual = 0; residual < residualShares.length; residual++) {
+            if (JoinGraph.containsAll(set, graph.residuals.get(residual).relations())) {
+                source = source.weakest(residualShares[residual].source());
             }
         }
         if (source != Source.GUESS && skew.get().follows(set)) {

@@ -23,8 +23,12 @@ final class KeyClass {
     record Member(int relation, int column, double domain, double narrowed, double present, Source source) {}
 
     private final JoinedColumns columns;
-    private final List<Member> members = new ArrayList<>();
+    private final List<Member> members;
     private final int[] relations;
+    private final Source source;
+
+    /** By member, once asked for. */
+    private long[] fingerprints = {};
 
     /** By member: the logarithm of the share of its rows that match one value of an earlier member. */
     private final double[] logMatching;
@@ -33,37 +37,10 @@ final class KeyClass {
 
     KeyClass(JoinedColumns columns, List<Integer> equated, boolean nullsMatch, Evaluator evaluator) {
         this.columns = columns;
-        // A column of which nothing is known most likely refers to the key that it is joined with.
-        double keyDomain = 0;
-        for (int column : equated) {
-            ColumnEstimate estimate = columns.column(column);
-            keyDomain = Math.max(keyDomain, estimate.source() == Source.KEYS ? estimate.domain() : 0);
-        }
-        Multiset<Long> keySets = HashMultiset.create();
-        boolean plainTables =
-                equated.stream().allMatch(column -> columns.owner(column).selection() != null);
-        for (int column : plainTables ? List.<Integer>of() : equated) {
-            keySets.addAll(columns.keySets(column).keySet());
-        }
-        for (int column : equated) {
-            double narrowed = keySets.isEmpty()
-                    ? 1
-                    : columns.keySets(column).entrySet().stream()
-                            .filter(set -> keySets.count(set.getKey()) > 1)
-                            .mapToDouble(Map.Entry::getValue)
-                            .min()
-                            .orElse(1);
-            ColumnEstimate estimate = columns.column(column);
-            boolean refers = estimate.source() == Source.GUESS && keyDomain > 0;
-            members.add(new Member(
-                    columns.relationOf(column),
-                    column,
-                    refers ? keyDomain : Math.max(estimate.distinct(), estimate.domain() * narrowed),
-                    narrowed,
-                    nullsMatch ? 1 : Math.max(1e-9, 1 - estimate.nullShare()),
-                    refers ? Source.KEYS : estimate.source()));
-        }
-        members.sort(Comparator.comparingDouble(Member::domain).thenComparingInt(Member::column));
+        members = describe(equated, nullsMatch);
+        boolean keysOnly = members.stream().allMatch(member -> member.source() == Source.KEYS);
+        boolean guessed = members.stream().anyMatch(member -> member.source() == Source.GUESS);
+        source = keysOnly ? Source.KEYS : guessed ? Source.GUESS : Source.DISTINCT_COUNTS;
         relations = members.stream().mapToInt(Member::relation).toArray();
         logMatching = members.stream()
                 .mapToDouble(member -> Math.log(matching(member, evaluator)))
@@ -71,6 +48,49 @@ final class KeyClass {
         logPresent = members.stream()
                 .mapToDouble(member -> Math.log(member.present()))
                 .toArray();
+    }
+
+    private List<Member> describe(List<Integer> equated, boolean nullsMatch) {
+        double keyDomain = equated.stream()
+                .map(columns::column)
+                .filter(column -> column.source() == Source.KEYS)
+                .mapToDouble(ColumnEstimate::domain)
+                .max()
+                .orElse(0);
+        Multiset<Long> keySets = keySets(equated);
+        List<Member> described = new ArrayList<>();
+        for (int column : equated) {
+            ColumnEstimate estimate = columns.column(column);
+            double narrowed = keySets.isEmpty() ? 1 : narrowed(column, keySets);
+            // A column of which nothing is known most likely refers to the key that it is joined with.
+            boolean refers = estimate.source() == Source.GUESS && keyDomain > 0;
+            described.add(new Member(
+                    columns.relationOf(column),
+                    column,
+                    refers ? keyDomain : Math.max(estimate.distinct(), estimate.domain() * narrowed),
+                    narrowed,
+                    nullsMatch ? 1 : Math.max(1e-9, 1 - estimate.nullShare()),
+                    refers ? Source.KEYS : estimate.source()));
+        }
+        described.sort(Comparator.comparingDouble(Member::domain).thenComparingInt(Member::column));
+        return described;
+    }
+
+    /** Each set of keys, once for each column that lies within it. Filtered tables seldom share one, and are common. */
+    private Multiset<Long> keySets(List<Integer> equated) {
+        Multiset<Long> keySets = HashMultiset.create();
+        if (equated.stream().anyMatch(column -> columns.owner(column).selection() == null)) {
+            equated.forEach(column -> keySets.addAll(columns.keySets(column).keySet()));
+        }
+        return keySets;
+    }
+
+    private double narrowed(int column, Multiset<Long> keySets) {
+        return columns.keySets(column).entrySet().stream()
+                .filter(set -> keySets.count(set.getKey()) > 1)
+                .mapToDouble(Map.Entry::getValue)
+                .min()
+                .orElse(1);
     }
 
     private double matching(Member member, Evaluator evaluator) {
@@ -111,25 +131,25 @@ final class KeyClass {
     }
 
     Source source(BitSet set) {
-        Source source = Source.EXACT;
         int present = 0;
-        for (Member member : members) {
-            if (set.get(member.relation())) {
-                present++;
-                source = source.weakest(member.source() == Source.GUESS ? Source.GUESS : Source.DISTINCT_COUNTS);
-            }
+        for (int i = 0; i < relations.length && present < 2; i++) {
+            present += set.get(relations[i]) ? 1 : 0;
         }
-        boolean keysOnly = members.stream().allMatch(member -> member.source() == Source.KEYS);
-        return present < 2 ? Source.EXACT : keysOnly ? Source.KEYS : source;
+        return present < 2 ? Source.EXACT : source;
     }
 
     long fingerprint(BitSet set) {
+        if (fingerprints.length == 0) {
+            fingerprints = members.stream()
+                    .mapToLong(member -> columns.fingerprint(member.column()))
+                    .toArray();
+        }
         long sum = 0;
         int present = 0;
-        for (Member member : members) {
-            if (set.get(member.relation())) {
+        for (int i = 0; i < relations.length; i++) {
+            if (set.get(relations[i])) {
                 present++;
-                sum += columns.fingerprint(member.column());
+                sum += fingerprints[i];
             }
         }
         return present < 2 ? 0 : Fingerprints.of(sum, present);

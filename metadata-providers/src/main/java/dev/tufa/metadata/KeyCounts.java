@@ -13,8 +13,8 @@ import org.apache.calcite.util.ImmutableBitSet;
 
 /** How many rows of a whole table hold each key of a class in one column, and a sampled row for each frequent key. */
 final class KeyCounts {
-    /** A sample, and those of its rows that stand for a key. */
-    record Part(RowSample sample, int[] rows) {}
+    /** A sample, those of its rows that stand for a key, and the slots of those keys. */
+    record Part(RowSample sample, int[] rows, int[] slots) {}
 
     final SkewedClass keys;
 
@@ -68,17 +68,19 @@ final class KeyCounts {
 
     private void take(int[] slots, KeyedSample found) {
         int[] rows = new int[found.rows().size()];
+        int[] rowSlots = new int[rows.length];
         int taken = 0;
         for (int key = 0, row = 0; key < slots.length; key++) {
             long count = found.counts()[key];
             if (count > 0 && slots[key] >= 0 && chances[slots[key]] == 0) {
                 counts[slots[key]] = (double) count;
                 chances[slots[key]] = 1.0 / (double) count;
+                rowSlots[taken] = slots[key];
                 rows[taken++] = row;
             }
             row += count > 0 ? 1 : 0;
         }
-        parts.add(new Part(found.rows(), Arrays.copyOf(rows, taken)));
+        parts.add(new Part(found.rows(), Arrays.copyOf(rows, taken), Arrays.copyOf(rowSlots, taken)));
     }
 
     /** With no data to count in, a key that is frequent only elsewhere is taken to be an average one here. */

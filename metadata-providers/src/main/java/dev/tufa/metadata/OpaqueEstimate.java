@@ -21,7 +21,7 @@ final class OpaqueEstimate extends Estimate {
     }
 
     @Override
-    boolean isUnique(ImmutableBitSet group) {
+    protected boolean deriveUnique(ImmutableBitSet group) {
         return size.source() == Source.EXACT && size.value() <= 1;
     }
 

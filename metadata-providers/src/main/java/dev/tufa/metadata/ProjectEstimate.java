@@ -40,7 +40,7 @@ final class ProjectEstimate extends Estimate {
     }
 
     @Override
-    boolean isUnique(ImmutableBitSet group) {
+    protected boolean deriveUnique(ImmutableBitSet group) {
         ImmutableBitSet.Builder copied = ImmutableBitSet.builder();
         for (int column : group) {
             if (expressions.get(column) instanceof RexInputRef ref) {
@@ -73,7 +73,7 @@ final class ProjectEstimate extends Estimate {
     }
 
     @Override
-    public long fingerprint(int column) {
+    protected long deriveFingerprint(int column) {
         return Fingerprints.of(expressions.get(column), input::fingerprint);
     }
 }

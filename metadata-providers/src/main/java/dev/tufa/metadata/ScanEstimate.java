@@ -51,7 +51,7 @@ final class ScanEstimate extends Estimate {
     }
 
     @Override
-    boolean isUnique(ImmutableBitSet group) {
+    protected boolean deriveUnique(ImmutableBitSet group) {
         return table.isKey(inTable(group));
     }
 
@@ -81,7 +81,7 @@ final class ScanEstimate extends Estimate {
     }
 
     @Override
-    public long fingerprint(int column) {
+    protected long deriveFingerprint(int column) {
         return Fingerprints.of(fingerprint(), columns.get(column));
     }
 }

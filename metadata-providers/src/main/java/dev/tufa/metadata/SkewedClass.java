@@ -122,11 +122,11 @@ final class SkewedClass {
         return slot < 0 ? tail() : slot;
     }
 
-    int[] slotsOf(Vector vector, int size) {
-        long[] values = new Keys().of(vector, size);
-        int[] slots = new int[size];
-        for (int row = 0; row < size; row++) {
-            slots[row] = vector.isNull(row) ? nulls() : slotOf(values[row]);
+    int[] slotsOf(Vector vector, int[] rows) {
+        long[] values = new Keys().of(vector, vector.capacity());
+        int[] slots = new int[rows.length];
+        for (int i = 0; i < rows.length; i++) {
+            slots[i] = vector.isNull(rows[i]) ? nulls() : slotOf(values[rows[i]]);
         }
         return slots;
     }

@@ -33,7 +33,7 @@ class SubsetEstimate extends Estimate {
     }
 
     @Override
-    boolean isUnique(ImmutableBitSet group) {
+    protected boolean deriveUnique(ImmutableBitSet group) {
         return input.isUnique(group);
     }
 
@@ -48,7 +48,7 @@ class SubsetEstimate extends Estimate {
     }
 
     @Override
-    public long fingerprint(int column) {
+    protected long deriveFingerprint(int column) {
         return input.fingerprint(column);
     }
 }

@@ -65,7 +65,7 @@ final class UnionEstimate extends Estimate {
     }
 
     @Override
-    boolean isUnique(ImmutableBitSet group) {
+    protected boolean deriveUnique(ImmutableBitSet group) {
         return false;
     }
 
@@ -75,7 +75,7 @@ final class UnionEstimate extends Estimate {
     }
 
     @Override
-    public long fingerprint(int column) {
+    protected long deriveFingerprint(int column) {
         return Fingerprints.of(
                 inputs.stream().mapToLong(input -> input.fingerprint(column)).sum(), inputs.size());
     }

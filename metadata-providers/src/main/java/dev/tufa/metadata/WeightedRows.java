@@ -17,12 +17,15 @@ final class WeightedRows {
     /** With fewer passing rows than this, a sample says nothing of which rows pass. */
     private static final int LEAST_HITS = 8;
 
+    private static final double WANTED_HITS = 1536;
+
     private static final int UNIFORM = -1;
 
     /** The joined columns. Sums are by the key of the first. */
     private final List<KeyCounts> joined;
 
     private final double uniformChance;
+    private final double[][] chances;
 
     /** By joined column and row, the slot of the row's key. */
     private final int[][] slots;
@@ -44,8 +47,13 @@ final class WeightedRows {
     WeightedRows(
             List<KeyCounts> joined, RowSample uniform, SampleFilter filter, double tableRows, double filteredRows) {
         this.joined = joined;
-        uniformChance = Math.min(1, uniform.size() / Math.max(1, tableRows));
-        int capacity = uniform.size()
+        chances = joined.stream().map(column -> column.chances).toArray(double[][]::new);
+        // A table with one joined column needs its sample only to show which rows pass, and fewer rows do if many pass.
+        int uniformRows = joined.size() > 1 || tableRows <= uniform.size()
+                ? uniform.size()
+                : (int) Math.min(uniform.size(), WANTED_HITS * tableRows / Math.max(1, filteredRows));
+        uniformChance = Math.min(1, uniformRows / Math.max(1, tableRows));
+        int capacity = uniformRows
                 + joined.stream().mapToInt(column -> column.keys.tail()).sum();
         slots = new int[joined.size()][capacity];
         rowsBy = new double[joined.size()][];
@@ -54,47 +62,65 @@ final class WeightedRows {
         sampled = new int[joined.get(0).keys.slots()];
         witnesses = new int[sampled.length];
         witnessed = new double[sampled.length];
-        add(UNIFORM, uniform, ValueTest.rows(0, uniform.size()), filter);
+        add(UNIFORM, uniform, ValueTest.rows(0, uniformRows), new int[0], filter);
         for (int column = 0; column < joined.size(); column++) {
             for (KeyCounts.Part part : joined.get(column).parts) {
-                add(column, part.sample(), part.rows(), filter);
+                add(column, part.sample(), part.rows(), part.slots(), filter);
             }
         }
         fitTo(filteredRows, filter.isComplete());
         dropFailing();
     }
 
-    private void add(int picker, RowSample sample, int[] rows, SampleFilter filter) {
+    /** @param pickedSlots for rows picked for their key in the column {@code picker}, the slots of those keys */
+    private void add(int picker, RowSample sample, int[] rows, int[] pickedSlots, SampleFilter filter) {
         int[][] found = new int[joined.size()][];
-        Arrays.setAll(found, i -> joined.get(i).keys.slotsOf(sample.column(joined.get(i).column), sample.size()));
-        double[][] chances = joined.stream().map(column -> column.chances).toArray(double[][]::new);
+        Arrays.setAll(
+                found,
+                i -> i == picker ? pickedSlots : joined.get(i).keys.slotsOf(sample.column(joined.get(i).column), rows));
+        int[] owned = owned(picker, found, rows.length);
+        for (int column = 0; column < found.length; column++) {
+            for (int i = 0; i < owned.length; i++) {
+                slots[column][size + i] = found[column][owned[i]];
+            }
+        }
         int[] placeOf = new int[sample.size()];
-        int[] kept = new int[rows.length];
-        int count = 0;
-        for (int row : rows) {
-            int likeliest = UNIFORM;
-            double chance = uniformChance;
-            for (int column = 0; column < found.length; column++) {
-                int slot = found[column][row];
-                slots[column][size] = slot;
-                if (chances[column][slot] > chance) {
-                    chance = chances[column][slot];
-                    likeliest = column;
+        for (int i = 0; i < owned.length; i++) {
+            int slot = slots[0][size];
+            others[size] =
+                    picker == UNIFORM ? 1 / uniformChance - 1 : joined.get(picker).counts[slots[picker][size]] - 1;
+            sampled[slot]++;
+            witnesses[slot] += others[size] > 0 ? 1 : 0;
+            witnessed[slot] += others[size];
+            owned[i] = rows[owned[i]];
+            placeOf[owned[i]] = size++;
+        }
+        for (int i = filter.retain(sample, owned, owned.length) - 1; i >= 0; i--) {
+            passes[placeOf[owned[i]]] = 1;
+        }
+    }
+
+    /** Those of a part's rows that no other part was likelier to pick. A tie goes to the earlier part. */
+    private int[] owned(int picker, int[][] found, int rows) {
+        int[] owned = ValueTest.rows(0, rows);
+        int count = rows;
+        for (int rival = UNIFORM; rival < found.length; rival++) {
+            if (rival != picker) {
+                int kept = 0;
+                for (int i = 0; i < count; i++) {
+                    double own = chance(picker, found, owned[i]);
+                    double other = chance(rival, found, owned[i]);
+                    owned[kept] = owned[i];
+                    kept += (rival < picker ? own > other : own >= other) ? 1 : 0;
                 }
-            }
-            if (likeliest == picker) {
-                int slot = found[0][row];
-                others[size] = 1 / chance - 1;
-                sampled[slot]++;
-                witnesses[slot] += chance < 1 ? 1 : 0;
-                witnessed[slot] += others[size];
-                kept[count++] = row;
-                placeOf[row] = size++;
+                count = kept;
             }
         }
-        for (int i = filter.retain(sample, kept, count) - 1; i >= 0; i--) {
-            passes[placeOf[kept[i]]] = 1;
-        }
+        return Arrays.copyOf(owned, count);
+    }
+
+    private double chance(int picker, int[][] found, int row) {
+        return picker == UNIFORM ? uniformChance : chances[picker][found[picker][row]];
     }
 
     /** Makes the sample agree with the relation's own estimate, which may know more: histograms, history. */
@@ -103,7 +129,7 @@ final class WeightedRows {
         double inferred = 0;
         double uncertain = 0;
         int hits = 0;
-        for (int row = 0; row < size; row++) {
+        for (int row = 0; row < size && !(decided && hits >= LEAST_HITS); row++) {
             if (decided && others[row] == 0) {
                 certain += passes[row];
             } else {
@@ -124,16 +150,22 @@ final class WeightedRows {
     }
 
     private void dropFailing() {
+        int[] rows = ValueTest.rows(0, size);
         int kept = 0;
         for (int row = 0; row < size; row++) {
-            for (int[] column : slots) {
-                column[kept] = column[row];
-            }
-            others[kept] = others[row];
-            passes[kept] = passes[row];
+            rows[kept] = row;
             kept += passes[row] > 0 ? 1 : 0;
         }
         size = kept;
+        for (int i = 0; i < size; i++) {
+            others[i] = others[rows[i]];
+            passes[i] = passes[rows[i]];
+        }
+        for (int[] column : slots) {
+            for (int i = 0; i < size; i++) {
+                column[i] = column[rows[i]];
+            }
+        }
     }
 
     /** By slot of a joined column, the rows of the filtered table. */
