@@ -3,6 +3,7 @@ package dev.tufa.rules.join.search;
 import dev.tufa.cost.CostNoise;
 import dev.tufa.spi.Cancellation;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.jspecify.annotations.Nullable;
@@ -14,11 +15,22 @@ final class Joiner {
     private final CostNoise noise;
     private final Cancellation cancellation;
 
+    /** The last relation on each side of each hyperedge, by which most are ruled out at a glance. */
+    private final int[] leftEnds;
+
+    private final int[] rightEnds;
+
     Joiner(JoinGraph graph, SearchOptions options, Cancellation cancellation) {
         this.graph = graph;
         cost = options.cost();
         noise = new CostNoise(options.noiseSeed());
         this.cancellation = cancellation;
+        leftEnds = graph.hyperedges().stream()
+                .mapToInt(edge -> edge.left().length() - 1)
+                .toArray();
+        rightEnds = graph.hyperedges().stream()
+                .mapToInt(edge -> edge.right().length() - 1)
+                .toArray();
     }
 
     JoinGraph graph() {
@@ -45,11 +57,14 @@ final class Joiner {
     }
 
     private boolean hyperedgeConnects(JoinTree a, JoinTree b, boolean mustBeKeyed) {
-        List<Edge> hyperedges = graph.hyperedges();
-        for (int i = 0; i < hyperedges.size(); i++) {
-            Edge edge = hyperedges.get(i);
-            if ((edge.keyed() || !mustBeKeyed) && edge.connects(a.relations(), b.relations())) {
-                return true;
+        BitSet left = a.subset.members;
+        BitSet right = b.subset.members;
+        for (int i = 0; i < leftEnds.length; i++) {
+            if (left.get(leftEnds[i]) ? right.get(rightEnds[i]) : left.get(rightEnds[i]) && right.get(leftEnds[i])) {
+                Edge edge = graph.hyperedges().get(i);
+                if ((edge.keyed() || !mustBeKeyed) && edge.connects(a.relations(), b.relations())) {
+                    return true;
+                }
             }
         }
         return false;
