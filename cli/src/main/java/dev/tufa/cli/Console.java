@@ -39,7 +39,7 @@ record Console(InputStream in, Writer out, PrintWriter err, boolean interactive)
     }
 
     /** Prints a failure as one line, and returns the exit status that it calls for. */
-    int report(Exception failure) {
+    int report(Throwable failure) {
         if (failure instanceof IOException && "Broken pipe".equals(failure.getMessage())) {
             return BROKEN_PIPE;
         }

@@ -65,7 +65,10 @@ public final class Main implements Callable<Integer> {
 
     public static void main(String[] arguments) {
         EngineLoader.start();
-        System.exit(run(Console.system(), arguments));
+        Console console = Console.system();
+        // Picocli handles exceptions only, and a script larger than the heap ends in an error.
+        Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> System.exit(console.report(failure)));
+        System.exit(run(console, arguments));
     }
 
     static int run(Console console, String... arguments) {
@@ -86,7 +89,11 @@ public final class Main implements Callable<Integer> {
         try (Database database = EngineLoader.newDatabase()) {
             Shell shell = new Shell(database.connect(), format, console);
             for (Source source : sources) {
-                shell.run(source.file == null ? requireNonNull(source.sql) : read(source.file));
+                if (source.file == null) {
+                    shell.run(requireNonNull(source.sql));
+                } else {
+                    runFile(source.file, shell);
+                }
             }
             if (sources.isEmpty() && console.interactive()) {
                 shell.converse();
@@ -95,6 +102,15 @@ public final class Main implements Callable<Integer> {
             }
         }
         return 0;
+    }
+
+    private static void runFile(Path file, Shell shell) throws IOException {
+        String script = read(file);
+        try {
+            shell.run(script);
+        } catch (TufaException e) {
+            throw new TufaException(e.state(), file + ", " + e.getMessage(), e);
+        }
     }
 
     private static String read(Path file) {

@@ -72,7 +72,7 @@ class MainTest {
         Outcome outcome = tufa("--format", "csv", "-f", file.toString());
         assertThat(outcome.status, is(1));
         assertThat(outcome.out, is("a\n;\n"));
-        assertThat(outcome.err, startsWith("ERROR 42601: line 3, column "));
+        assertThat(outcome.err, startsWith("ERROR 42601: " + file + ", line 3, column "));
         assertThat(outcome.err.lines().count(), is(1L));
     }
 

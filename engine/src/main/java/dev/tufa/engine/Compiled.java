@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement's logical plan for one list of parameter types. */
 final class Compiled {
-
     final CompiledQuery query;
 
     /** Whether this is an INSERT that reads no table, and so needs no optimizer. */

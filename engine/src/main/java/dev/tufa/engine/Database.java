@@ -3,6 +3,7 @@ package dev.tufa.engine;
 import dev.tufa.execution.Executor;
 import dev.tufa.execution.PreparedPlan;
 import dev.tufa.execution.memory.MemoryAccountant;
+import dev.tufa.execution.storage.MemoryTable;
 import dev.tufa.metadata.History;
 import dev.tufa.metadata.StatisticsStore;
 import dev.tufa.planner.Optimizer;
@@ -20,6 +21,8 @@ public final class Database implements AutoCloseable {
     public static final int MAJOR_VERSION = 0;
     public static final int MINOR_VERSION = 1;
     public static final String VERSION = MAJOR_VERSION + "." + MINOR_VERSION + ".0";
+
+    private static final long LARGE_TABLE_ROWS = 10_000;
 
     final StatisticsStore statistics = new StatisticsStore();
     final History history = new History();
@@ -54,8 +57,8 @@ public final class Database implements AutoCloseable {
     synchronized void change(UnaryOperator<Catalog> change) {
         Catalog before = catalog;
         catalog = change.apply(before);
-        if (catalog.definitions() != before.definitions()) {
-            // Nothing may keep a dropped table in memory.
+        // Nothing may keep a dropped table, or the former rows of a large one, in memory.
+        if (catalog.definitions() != before.definitions() || before.tables().anyMatch(this::isLargeAndRewritten)) {
             plans.clear();
             Set<Long> kept =
                     catalog.tables().map(table -> table.data().identity()).collect(Collectors.toSet());
@@ -64,6 +67,13 @@ public final class Database implements AutoCloseable {
                     .filter(identity -> !kept.contains(identity))
                     .forEach(statistics::forget);
         }
+    }
+
+    private boolean isLargeAndRewritten(Relation.Table old) {
+        MemoryTable now = catalog.table(old.name()).data();
+        long appended = now.rowCount() - old.data().rowCount();
+        return old.data().rowCount() >= LARGE_TABLE_ROWS
+                && now.changedRows() - old.data().changedRows() > appended;
     }
 
     /** Lets go of all tables. */
