@@ -59,7 +59,7 @@ public final class FileTables {
             if (!list(location).equals(files)) {
                 throw FileErrors.changed(location);
             }
-            keep(location, new Entry(files, table));
+            keep(location, new Entry(files, table)).ifPresent(raced -> onDrop.accept(raced.table()));
             return table;
         } catch (IOException e) {
             throw FileErrors.failed("read", Path.of(location), e);
@@ -111,8 +111,8 @@ public final class FileTables {
                 .map(Entry::table);
     }
 
-    private synchronized void keep(String location, Entry entry) {
-        entries.put(location, entry);
+    private synchronized Optional<Entry> keep(String location, Entry entry) {
+        return Optional.ofNullable(entries.put(location, entry));
     }
 
     /** Drops a location's old table, and others until files of some size fit. */

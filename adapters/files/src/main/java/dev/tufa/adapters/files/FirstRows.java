@@ -78,12 +78,11 @@ final class FirstRows extends CsvRecords {
         return most * 2 > rows.size() || firstFields().size() > 1 ? most : 0;
     }
 
-    /** Whether the first row is blank but for its first field, as a spreadsheet saves a title. */
+    /** Whether the first row is words among mostly blank fields, as a spreadsheet saves a title or a heading of headings. */
     boolean startsWithTitle() {
         List<String> first = firstFields();
-        return first.size() > 1
-                && first.stream().skip(1).allMatch(String::isBlank)
-                && !first.get(0).matches("[-\\d.]+");
+        long blanks = first.stream().skip(1).filter(String::isBlank).count();
+        return blanks * 2 >= Math.max(first.size(), 1) && first.stream().noneMatch(field -> field.matches("[-\\d.]+"));
     }
 
     private boolean hasHeader() {

@@ -101,6 +101,7 @@ class FileTablesTest extends CsvTestBase {
 
     @Test
     void refusesTitlesAndBrokenRows() {
+        assertThat(failure(() -> query("Item,,Sum,\na,b,c,d\n")), containsString("line 1: this looks like a title"));
         assertThat(failure(() -> query("Sales,,\na,b,c\n1,2,3\n")), containsString("line 1: this looks like a title"));
         assertThat(failure(() -> query("Sales\na,b,c\n1,2,3\n")), containsString("line 2: found 3 fields"));
         assertThat(failure(() -> query("Sales\na;b;c\n1;2;3\n")), containsString("line 2: found 3 fields"));
