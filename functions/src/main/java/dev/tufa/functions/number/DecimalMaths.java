@@ -4,7 +4,10 @@ import static dev.tufa.functions.number.DecimalTypes.MAX_DIGITS;
 import static dev.tufa.functions.number.Decimals.LEAST_SIGNIFICANT_DIGITS;
 import static java.math.BigDecimal.ONE;
 
+import com.google.common.math.BigIntegerMath;
 import dev.tufa.functions.Errors;
+import dev.tufa.spi.data.Layout;
+import dev.tufa.spi.rex.BoxedValues;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
@@ -42,12 +45,32 @@ public final class DecimalMaths {
 
     /** The root of a value that is not negative, rounded to so many decimals. */
     public static BigDecimal squareRoot(BigDecimal value, int scale) {
+        int shift = 2 * scale - value.scale();
+        if (value.signum() > 0
+                && value.precision() <= Layout.MAX_LONG_DIGITS
+                && shift >= 0
+                && shift <= Layout.MAX_LONG_DIGITS) {
+            return BigDecimal.valueOf(rootOfProduct(BoxedValues.unscaled(value), Decimals.powerOfTen(shift)), scale);
+        }
         // The whole root of four times the value tells which half of the last place the root lies in.
-        BigInteger twice = value.scaleByPowerOfTen(2 * scale)
-                .multiply(BigDecimal.valueOf(4))
-                .toBigInteger()
-                .sqrt();
+        BigInteger twice = BigIntegerMath.sqrt(
+                value.scaleByPowerOfTen(2 * scale)
+                        .multiply(BigDecimal.valueOf(4))
+                        .toBigInteger(),
+                RoundingMode.FLOOR);
         return new BigDecimal(twice.add(BigInteger.ONE).shiftRight(1), scale);
+    }
+
+    /** The whole number nearest to the root of {@code a * b}: a double's guess, corrected by the exact 128-bit remainder. */
+    private static long rootOfProduct(long a, long b) {
+        long root = (long) Math.sqrt((double) a * (double) b);
+        long low = a * b - root * root;
+        long borrow = Long.compareUnsigned(a * b, root * root) < 0 ? 1 : 0;
+        long high = Math.multiplyHigh(a, b) - Math.multiplyHigh(root, root) - borrow + (low >>> (Long.SIZE - 1));
+        root += Math.round(((double) high * 0x1p64 + (double) low) / (2.0 * (double) root));
+        // The root is now off by one at most, so the remainder fits a long.
+        long remainder = a * b - root * root;
+        return remainder > root ? root + 1 : remainder <= -root ? root - 1 : root;
     }
 
     public static BigDecimal exp(BigDecimal value) {

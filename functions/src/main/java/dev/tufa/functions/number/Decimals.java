@@ -116,6 +116,10 @@ public final class Decimals {
     }
 
     private static int leadingGroup(BigDecimal value) {
+        int following = value.scale() + 4 * weight(value);
+        if (value.precision() <= Layout.MAX_LONG_DIGITS && following >= 0 && following <= Layout.MAX_LONG_DIGITS) {
+            return (int) (Math.abs(BoxedValues.unscaled(value)) / POWERS_OF_TEN[following]);
+        }
         return value.abs().scaleByPowerOfTen(-4 * weight(value)).intValue();
     }
 

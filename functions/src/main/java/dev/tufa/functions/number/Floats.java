@@ -2,6 +2,7 @@ package dev.tufa.functions.number;
 
 import dev.tufa.functions.Errors;
 import dev.tufa.spi.data.Layout;
+import dev.tufa.spi.rex.BoxedValues;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -114,7 +115,7 @@ public final class Floats {
     public static double fromDecimal(BigDecimal value) {
         int scale = value.scale();
         if (scale >= 0 && Math.max(scale, value.precision()) <= Layout.MAX_LONG_DIGITS) {
-            return fromUnscaled(value.scaleByPowerOfTen(scale).longValue(), scale);
+            return fromUnscaled(BoxedValues.unscaled(value), scale);
         }
         return checkedProduct(value.doubleValue(), value.signum(), 1);
     }

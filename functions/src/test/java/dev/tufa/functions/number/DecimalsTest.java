@@ -12,7 +12,10 @@ import dev.tufa.functions.RunContext;
 import dev.tufa.functions.Types;
 import dev.tufa.functions.Values;
 import dev.tufa.spi.TufaException;
+import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Random;
@@ -57,6 +60,22 @@ class DecimalsTest {
             long unscaled = random.nextLong() >> random.nextInt(14);
             int scale = random.nextInt(19);
             assertThat(Floats.fromUnscaled(unscaled, scale), is(Double.parseDouble(unscaled + "e-" + scale)));
+        }
+    }
+
+    @Test
+    void aSquareRootIsRoundedRightly() {
+        Random random = new Random(1);
+        for (int i = 0; i < 5000; i++) {
+            long whole = random.nextLong() >>> (34 + random.nextInt(30));
+            long unscaled =
+                    i % 2 == 0 ? random.nextLong() >>> (1 + random.nextInt(63)) : whole * whole + whole + i / 2 % 2;
+            BigDecimal value = BigDecimal.valueOf(unscaled, random.nextInt(19));
+            int scale = value.scale() / 2 + random.nextInt(12);
+            assertThat(
+                    value + " to " + scale,
+                    DecimalMaths.squareRoot(value, scale),
+                    is(value.sqrt(new MathContext(60)).setScale(scale, RoundingMode.HALF_UP)));
         }
     }
 

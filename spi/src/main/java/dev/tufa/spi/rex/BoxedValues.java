@@ -32,10 +32,15 @@ public final class BoxedValues {
         }
         BigDecimal rounded = value.setScale(scale, RoundingMode.HALF_UP);
         if (rounded.precision() <= Layout.MAX_LONG_DIGITS) {
-            return rounded.scaleByPowerOfTen(scale).longValue();
+            return unscaled(rounded);
         }
         BigInteger unscaled = rounded.unscaledValue();
         return unscaled.bitLength() < Long.SIZE ? (Object) unscaled.longValue() : unscaled;
+    }
+
+    /** The digits of a value that has at most 18, without a BigInteger. */
+    public static long unscaled(BigDecimal value) {
+        return value.scaleByPowerOfTen(value.scale()).longValue();
     }
 
     /** The ascending order of a type's values, nulls excepted. */
