@@ -87,6 +87,7 @@ class EstimatesTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             histogram | 1 FROM posts WHERE author = 0
             histogram | 1 FROM posts WHERE author IS NULL
+            histogram | 1 FROM posts WHERE (author > 10) IS NOT TRUE
             histogram | 1 FROM posts WHERE price BETWEEN 10 AND 12.345
             histogram | 1 FROM posts WHERE at < DATE '2020-03-01'
             histogram | 1 FROM users WHERE city NOT IN (1, 2, 3) AND city < 10
@@ -160,6 +161,18 @@ class EstimatesTest {
             assertThat(plan(connection, sharing).path("rows").asDouble(), is(1.0));
             Connections.execute(connection, "INSERT INTO users (id) VALUES (-1)");
             assertThat(plan(connection, sharing).findValuesAsText("rows_from"), not(hasItem("history")));
+        }
+    }
+
+    @Test
+    void theLatestRowsAreFoundBeforeStatisticsAreRefreshed() throws SQLException, IOException {
+        try (Connection connection = open("""
+                SET history = off;
+                CREATE TABLE log AS SELECT i AS id, i / 200 AS day FROM generate_series(0, 19999) g(i);
+                ANALYZE;
+                INSERT INTO log SELECT i, i / 200 FROM generate_series(20000, 20999) g(i)""")) {
+            assertThat(error(connection, connection, "SELECT 1 FROM log WHERE id >= 20500"), lessThan(1.35));
+            assertThat(error(connection, connection, "SELECT 1 FROM log WHERE day = 103"), lessThan(1.35));
         }
     }
 

@@ -47,8 +47,9 @@ final class ConditionReader {
         List<RexNode> operands = call.getOperands();
         return switch (call.getKind()) {
             case AND, OR -> combine(operands, negated, call.isA(SqlKind.AND) != negated);
-            case NOT, IS_FALSE, IS_NOT_TRUE -> read(operands.get(0), !negated);
-            case IS_TRUE, IS_NOT_FALSE -> read(operands.get(0), negated);
+            case NOT -> read(operands.get(0), !negated);
+            case IS_TRUE, IS_FALSE -> test(operands.get(0), call.isA(SqlKind.IS_FALSE), negated);
+            case IS_NOT_TRUE, IS_NOT_FALSE -> test(operands.get(0), call.isA(SqlKind.IS_NOT_FALSE), !negated);
             case IS_NULL, IS_NOT_NULL ->
                 in(operands.get(0), call.isA(SqlKind.IS_NULL) != negated ? ValueSet.ONLY_NULL : ValueSet.NOT_NULL);
             case SEARCH -> search(operands.get(0), (RexLiteral) operands.get(1), negated);
@@ -67,6 +68,17 @@ final class ConditionReader {
             }
             default -> null;
         };
+    }
+
+    /** An operand is true, or else false; when negated, it is anything else, null included. */
+    private Condition test(RexNode operand, boolean isFalse, boolean negated) {
+        Condition holds = read(operand, isFalse);
+        if (!negated) {
+            return holds;
+        }
+        return holds instanceof Condition.In in
+                ? new Condition.In(in.column(), in.values().others(!in.values().hasNull()))
+                : new Condition.Other(operand, !isFalse);
     }
 
     private Condition combine(List<RexNode> operands, boolean negated, boolean all) {

@@ -38,6 +38,34 @@ final class ColumnSummary {
         return new ColumnStatistics(nullShare, distinct, width, frequent, histogram(sample, frequent, facts, order));
     }
 
+    /**
+     * A column's statistics once its table has grown a little. If the greatest value rose too, the new rows are taken
+     * to lie above the old ones, as times and serial numbers do; else a filter for the latest rows would find none.
+     */
+    static ColumnStatistics extended(ColumnStatistics old, double growth, long greatest) {
+        List<Object> bounds = new ArrayList<>(old.histogram());
+        if (bounds.isEmpty() || !(bounds.get(bounds.size() - 1) instanceof Long before) || greatest <= before) {
+            return old;
+        }
+        double oldBuckets = bounds.size() - 1.0;
+        long added = Math.max(1, Math.round(Math.min(BUCKETS, oldBuckets * growth / old.restShare())));
+        for (long bucket = added - 1; bucket >= 0; bucket--) {
+            bounds.add(Math.max(
+                    before,
+                    greatest - (long) (((double) greatest - (double) before) * (double) bucket / (double) added)));
+        }
+        FrequentValues frequent = old.frequent();
+        double[] shares = IntStream.range(0, frequent.size())
+                .mapToDouble(i -> frequent.share(i) / (1 + growth))
+                .toArray();
+        return new ColumnStatistics(
+                old.nullShare() / (1 + growth),
+                old.distinct() + Math.max(1, old.distinct() * growth),
+                old.width(),
+                new FrequentValues(frequent.values(), shares),
+                bounds);
+    }
+
     /** All the values if they are few, else those clearly more frequent than the average. */
     private static FrequentValues frequent(ValueCounter counter, Comparator<Object> order, long rows) {
         double mean = (double) (rows - counter.nulls()) / Math.max(1, counter.distinct());

@@ -42,7 +42,9 @@ public final class Gathered {
 
     private record KeyList(int column, ProbeKeys keys) {}
 
-    private final Map<Integer, ColumnStatistics> columns = new ConcurrentHashMap<>();
+    private record Summary(ColumnStatistics statistics, long rows) {}
+
+    private final Map<Integer, Summary> columns = new ConcurrentHashMap<>();
     private final Map<Integer, ProbeKeys> probes = new ConcurrentHashMap<>();
     private final Map<Integer, Double> widths = new ConcurrentHashMap<>();
     private final Map<ImmutableBitSet, Double> groups = new ConcurrentHashMap<>();
@@ -82,9 +84,15 @@ public final class Gathered {
 
         @Override
         public @Nullable ColumnStatistics column(int column) {
-            return width(column) > MAX_WIDTH
-                    ? null
-                    : remember(columns, Integer.MAX_VALUE, column, () -> summarise(column));
+            if (width(column) > MAX_WIDTH) {
+                return null;
+            }
+            Summary summary = remember(
+                    columns, Integer.MAX_VALUE, column, () -> new Summary(summarise(column), table.rowCount()));
+            double growth = rowCount() / (double) Math.max(1, summary.rows()) - 1;
+            return growth > 0 && table.facts(column).max() instanceof Long greatest
+                    ? ColumnSummary.extended(summary.statistics(), growth, greatest)
+                    : summary.statistics();
         }
 
         private ColumnStatistics summarise(int column) {
