@@ -48,7 +48,7 @@ SqlNode TableReference() :
 {
     Token start = getToken(1);
     boolean lateral = false;
-    SqlNode e;
+    SqlNode e, percent;
     SqlIdentifier name, alias;
     SqlNodeList columns = SqlNodeList.EMPTY;
     List<SqlNode> calls;
@@ -70,8 +70,13 @@ SqlNode TableReference() :
     )
     alias = AliasOpt()
     [ LOOKAHEAD({ alias != null && getToken(1).kind == LPAREN }) columns = ParenthesizedSimpleIdentifierList() ]
-    [ <TABLESAMPLE> { unsupported("TABLESAMPLE"); } ]
-    { return Joins.item(e, lateral, alias, columns, since(start)); }
+    { e = Joins.item(e, lateral, alias, columns, since(start)); }
+    [
+        <TABLESAMPLE> ( <BERNOULLI> | <SYSTEM> ) <LPAREN> percent = Expression() <RPAREN>
+        [ <REPEATABLE> { unsupported("a repeatable sample"); } ]
+        { e = call(SqlStdOperatorTable.TABLESAMPLE, since(start), e, percent); }
+    ]
+    { return e; }
 }
 
 <#-- Calcite scopes the arguments of UNNEST laterally, which is how PostgreSQL scopes those of every function. -->

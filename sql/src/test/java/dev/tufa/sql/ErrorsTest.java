@@ -73,6 +73,8 @@ class ErrorsTest {
             42P10 | SELECT 1 FROM t «FULL JOIN» LATERAL (SELECT a) x ON true
             0A000 | SELECT 1 FROM t WHERE «generate_series(1, 2)» = 1
             0A000 | BEGIN ISOLATION LEVEL «SERIALIZABLE»
+            0A000 | «ALTER» TABLE t ADD b int
+            0A000 | DROP «SCHEMA» s
             0A000 | CREATE TABLE n (a int «CHECK» (a > 0))
             """)
     void anErrorGivesItsStateAndPlace(String state, String marked) {

@@ -10,8 +10,10 @@ import dev.tufa.sql.grammar.Token;
 import dev.tufa.sql.tree.Select;
 import dev.tufa.sql.tree.Syntax;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -30,6 +32,9 @@ public abstract class ParserSupport extends Lookahead {
     private static final Set<String> NILADIC_FUNCTIONS =
             Set.of("current_date", "current_time", "current_timestamp", "localtime", "localtimestamp");
     private static final Set<String> CODE_POINT_COLLATIONS = Set.of("C", "POSIX", "default", "ucs_basic");
+    private static final Pattern OTHER_COMMANDS = Pattern.compile(
+            "alter|call|comment|deallocate|declare|do|execute|grant|lock|merge|prepare|refresh|release|revoke|savepoint|vacuum"
+                    + "|(create|drop) (database|domain|extension|function|materialized|procedure|role|schema|sequence|trigger|type|user)");
     private static final int LONGEST_SMALL_NUMBER = 9;
 
     /** Calcite's productions ask this whether MINUS is allowed. */
@@ -160,6 +165,10 @@ public abstract class ParserSupport extends Lookahead {
     protected final TufaException syntaxError() {
         Token next = getToken(1);
         SqlParserPos pos = between(next, next);
+        String command = next.kind == STRING ? "" : commandEndingAt(next);
+        if (OTHER_COMMANDS.matcher(command).matches()) {
+            return error(SqlState.FEATURE_NOT_SUPPORTED, command.toUpperCase(Locale.ROOT) + " is not supported", pos);
+        }
         return switch (next.kind) {
             case EOF ->
                 error(
@@ -173,6 +182,12 @@ public abstract class ParserSupport extends Lookahead {
                         "syntax error at or near \"" + text.place(pos).text() + "\"",
                         pos);
         };
+    }
+
+    /** A statement's first word, or its first two. */
+    private String commandEndingAt(Token next) {
+        Token last = getToken(0);
+        return last.image == null ? next.image : last.image + " " + next.image;
     }
 
     private TufaException error(SqlState state, String reason, SqlParserPos pos) {

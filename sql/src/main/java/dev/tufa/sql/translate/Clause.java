@@ -17,6 +17,7 @@ enum Clause {
     FROM("functions in FROM"),
     VALUES("VALUES"),
     LIMIT("LIMIT or OFFSET"),
+    SAMPLE("TABLESAMPLE"),
     UPDATE("UPDATE"),
     DEFAULT("DEFAULT expressions");
 

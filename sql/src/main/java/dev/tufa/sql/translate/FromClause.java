@@ -2,6 +2,12 @@ package dev.tufa.sql.translate;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tufa.functions.Calls;
+import dev.tufa.functions.Coercions;
+import dev.tufa.functions.Constants;
+import dev.tufa.functions.Types;
+import dev.tufa.spi.SqlState;
+import dev.tufa.spi.rex.Literals;
 import dev.tufa.sql.Catalog;
 import dev.tufa.sql.tree.FileName;
 import dev.tufa.sql.tree.WithItem;
@@ -11,6 +17,8 @@ import org.apache.calcite.prepare.RelOptTableImpl;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalTableScan;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
@@ -34,6 +42,9 @@ record FromClause(Translation translation, Frame frame, SqlValidatorScope scope)
     Source translate(SqlNode item) {
         SqlNode inner = SqlUtil.stripAs(item);
         SqlNode node = inner.getKind() == SqlKind.LATERAL ? ((SqlCall) inner).operand(0) : inner;
+        if (node.getKind() == SqlKind.TABLESAMPLE) {
+            return sample((SqlCall) node);
+        }
         if (node instanceof SqlJoin join) {
             return new JoinClause(this, join).translate();
         }
@@ -46,6 +57,28 @@ record FromClause(Translation translation, Frame frame, SqlValidatorScope scope)
             }
             return add(item, translation.query(node), List.of());
         });
+    }
+
+    /** Both of PostgreSQL's methods keep each row with the given chance. */
+    private Source sample(SqlCall call) {
+        SqlNode percent = call.operand(1);
+        RexNode given = new Expressions(
+                        translation, new Frame(translation), translation.validator.getEmptyScope(), Clause.SAMPLE)
+                .translate(percent);
+        RexNode folded = translation.at(percent, () -> ConstantValues.folded(Coercions.implicit(given, Types.DOUBLE)));
+        if (!(folded instanceof RexLiteral literal
+                && Literals.value(literal) instanceof Double share
+                && share >= 0
+                && share <= 100)) {
+            throw translation.error(
+                    percent,
+                    SqlState.INVALID_TABLESAMPLE_ARGUMENT,
+                    "sample percentage must be a constant between 0 and 100");
+        }
+        Source table = translate(call.operand(0));
+        RexNode kept =
+                Calls.operator("<", Calls.function("random", List.of()), Constants.of(share / 100, Types.DOUBLE));
+        return new Source(translation.nodes.filter(table.plan(), kept), table.start(), table.columns());
     }
 
     private Source named(SqlNode item, SqlIdentifier name) {
