@@ -1,9 +1,11 @@
 package dev.tufa.rules.rewrite.scalar;
 
 import dev.tufa.spi.table.TableSnapshot;
+import java.util.Objects;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +51,14 @@ public final class Column extends RexInputRef {
     /** The name that EXPLAIN shows. One that is made up holds a {@code $}, so that the expression is shown in its place. */
     public String label() {
         return label;
+    }
+
+    /** Not so for the two zeros of floating point, for 1.0 and 1.00, or for a day and 24 hours. */
+    public boolean equalMeansIdentical() {
+        RelDataType value = Objects.requireNonNullElse(type.getComponentType(), type);
+        return !SqlTypeUtil.isApproximateNumeric(value)
+                && !SqlTypeUtil.isInterval(value)
+                && !(SqlTypeUtil.isDecimal(value) && value.getScale() < 0);
     }
 
     public @Nullable Origin origin() {

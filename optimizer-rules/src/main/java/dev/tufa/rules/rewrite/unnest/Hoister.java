@@ -15,16 +15,13 @@ import dev.tufa.rules.rewrite.scalar.Column;
 import dev.tufa.rules.rewrite.scalar.Columns;
 import dev.tufa.rules.rewrite.scalar.Equality;
 import dev.tufa.rules.rewrite.scalar.Expressions;
-import dev.tufa.spi.data.Layout;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -84,16 +81,11 @@ final class Hoister {
                     && outer.get(from.id())
                     && below.core().columns().get(to.id())
                     && context.rex.sameType(from.getType(), to.getType())
-                    && equalMeansIdentical(to.getType())) {
+                    && to.equalMeansIdentical()) {
                 equal.put(from, to);
             }
         }
         return equal.isEmpty() ? node : node.copy(node.inputs(), expression -> Columns.replace(expression, equal));
-    }
-
-    /** Not so for the two zeros of floating point, for 1.0 and 1.00, or for a day and 24 hours. */
-    private static boolean equalMeansIdentical(RelDataType type) {
-        return Layout.of(type) == Layout.LONG || Layout.of(type) == Layout.WIDE || SqlTypeUtil.isCharacter(type);
     }
 
     private boolean canStay(List<RexNode> expressions, Lifted below) {

@@ -117,7 +117,7 @@ public final class Subqueries {
             }
             tests.add(rex.test(comparison, operand, query.row().get(i)));
         }
-        return any(query.plan(), comparison.getKind() == SqlKind.NOT_EQUALS ? rex.or(tests) : rex.and(tests));
+        return any(query.plan(), rex.and(tests));
     }
 
     /** An inequality holds for some value if it holds for the least or the greatest, which spares a nested loop. */

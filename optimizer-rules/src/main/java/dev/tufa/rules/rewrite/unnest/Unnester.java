@@ -19,11 +19,14 @@ import dev.tufa.rules.rewrite.scalar.Columns;
 import dev.tufa.rules.rewrite.scalar.Expressions;
 import dev.tufa.rules.rewrite.scalar.Rule;
 import dev.tufa.spi.rel.CommonTable;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Replaces the applies that hoisting left, outermost first, by joins with the subquery evaluated over a domain. */
@@ -66,11 +69,14 @@ public final class Unnester {
 
     private Plan withDomain(Apply apply, Plan source, boolean shareable) {
         Plan reader = shareable && !(source instanceof Leaf) ? share(source) : source;
-        Plan left = replace(apply.left(), source, reader);
         List<Column> outer = context.columns.in(apply.correlation());
+        Map<Column, RexNode> spellings = spellings(outer);
+        outer.addAll(spellings.keySet());
+        Plan left = Extend.of(replace(apply.left(), source, reader), spellings);
+        Plan values = Extend.of(reader, spellings);
         DomainPusher pusher = new DomainPusher(context, outer, value -> {
-            Renaming renaming = new Renaming(reader, context.columns, Columns.pair(outer, value));
-            return new Group(reader.map(renaming), value, List.of());
+            Renaming renaming = new Renaming(values, context.columns, Columns.pair(outer, value));
+            return new Group(values.map(renaming), value, List.of());
         });
         if (DependentJoins.isScalarAggregation(apply)) {
             return pusher.joinScalar(left, outer, (Group) apply.right());
@@ -78,6 +84,18 @@ public final class Unnester {
         List<Column> value = pusher.fresh();
         Lifted right = new Lifted(pusher.push(apply.right(), value), context.rex.notDistinct(outer, value), Map.of());
         return joins.join((Apply) apply.withInput(left), right);
+    }
+
+    /** A subquery can tell some equal values apart, so the domain also holds their text. */
+    private Map<Column, RexNode> spellings(List<Column> columns) {
+        RelDataType text = context.cluster.getTypeFactory().createSqlType(SqlTypeName.VARCHAR);
+        Map<Column, RexNode> spellings = new LinkedHashMap<>();
+        for (Column column : columns) {
+            if (!column.equalMeansIdentical()) {
+                context.define("$text", context.rex.as(text, column), spellings);
+            }
+        }
+        return spellings;
     }
 
     /** A reader, with the same columns, of a shared copy of a plan. */
