@@ -80,7 +80,10 @@ final class CompositeKeys {
                         == graph.columns.fingerprint(member(keys, b).column()));
     }
 
-    /** How many combinations of values a relation's columns draw on, whether each is sure to name one row, and whether each seems to in a table that declares no key. */
+    /**
+     * How many combinations of values a relation's columns draw on, whether each is sure to name one row, and whether
+     * each seems to in a table that declares no key.
+     */
     private record Combinations(double count, boolean unique, boolean mayBeKey) {}
 
     private Combinations combinations(int relation, List<KeyClass> classes) {

@@ -17,7 +17,9 @@ record Extent(Range<Point> range, RelDataType type) {
         return new Extent(Range.closed(least, greatest), type);
     }
 
-    /** The part that a column with only these values can fill; all of it if there is none, as statistics may be stale. */
+    /**
+     * The part that a column with only these values can fill; all of it if there is none, as statistics may be stale.
+     */
     Extent narrowedTo(ValueSet allowed) {
         if (allowed == ValueSet.ALL) {
             return this;

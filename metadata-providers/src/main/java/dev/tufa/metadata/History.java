@@ -73,7 +73,10 @@ public final class History {
         return version;
     }
 
-    /** Whether a count learnt after version {@code since} shows an estimate to be well off, so that its plan is worth making again. */
+    /**
+     * Whether a count learnt after version {@code since} shows an estimate to be well off, so that its plan is worth
+     * making again.
+     */
     public synchronized boolean contradicts(Subplan subplan, double estimated, long since) {
         Count known = byFingerprint.get(subplan.fingerprint());
         return known != null

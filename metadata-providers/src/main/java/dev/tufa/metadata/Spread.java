@@ -7,7 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The mean and variance of a number, such as a group's sum, whose values no table holds. */
 record Spread(double mean, double variance) {
-    /** A logistic curve of this scale has a variance of 1. Its tails are heavier than the normal's, as real data's are. */
+    /**
+     * A logistic curve of this scale has a variance of 1. Its tails are heavier than the normal's, as real data's are.
+     */
     private static final double LOGISTIC_SCALE = Math.sqrt(3) / Math.PI;
 
     /** Of a column's values other than null, in the units that it stores; null unless they are finite numbers. */

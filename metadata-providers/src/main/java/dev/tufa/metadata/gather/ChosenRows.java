@@ -36,7 +36,9 @@ final class ChosenRows {
         return new ChosenRows(version, ascending, places);
     }
 
-    /** One row from each of {@code wanted} equal stretches of the table, shuffled so that any prefix is a sample too. */
+    /**
+     * One row from each of {@code wanted} equal stretches of the table, shuffled so that any prefix is a sample too.
+     */
     static ChosenRows uniform(long version, long tableRows, int wanted) {
         int size = (int) Math.min(tableRows, wanted);
         SplittableRandom random = new SplittableRandom(SEED);

@@ -12,7 +12,9 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** Reads one column of a snapshot at a time, in whole or at chosen positions. Rows are numbered in the splits' order. */
+/**
+ * Reads one column of a snapshot at a time, in whole or at chosen positions. Rows are numbered in the splits' order.
+ */
 final class TableReader {
     /** The work is cut by the table's size alone, so that no result depends on the number of threads. */
     private static final int MAX_STRIPES = 8;
