@@ -65,7 +65,7 @@ record FromClause(Translation translation, Frame frame, SqlValidatorScope scope)
         RexNode given = new Expressions(
                         translation, new Frame(translation), translation.validator.getEmptyScope(), Clause.SAMPLE)
                 .translate(percent);
-        RexNode folded = translation.at(percent, () -> ConstantValues.folded(Coercions.implicit(given, Types.DOUBLE)));
+        RexNode folded = translation.at(percent, () -> Evaluation.folded(Coercions.implicit(given, Types.DOUBLE)));
         if (!(folded instanceof RexLiteral literal
                 && Literals.value(literal) instanceof Double share
                 && share >= 0

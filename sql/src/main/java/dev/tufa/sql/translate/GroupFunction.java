@@ -20,6 +20,13 @@ record GroupFunction(
     private static final Set<SqlKind> NULL_ONLY_WITHOUT_VALUES =
             EnumSet.of(SqlKind.SUM, SqlKind.AVG, SqlKind.MIN, SqlKind.MAX, SqlKind.ANY_VALUE);
 
+    GroupFunction {
+        aggregation = Logic.guarded(aggregation, filter);
+        order = order.stream()
+                .map(key -> key.on(Logic.guarded(key.value(), filter)))
+                .toList();
+    }
+
     GroupFunction(Aggregation aggregation) {
         this(aggregation, false, null, List.of());
     }

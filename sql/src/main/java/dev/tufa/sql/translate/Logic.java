@@ -1,6 +1,8 @@
 package dev.tufa.sql.translate;
 
+import dev.tufa.functions.Calls.Aggregation;
 import dev.tufa.functions.Coercions;
+import dev.tufa.functions.Constants;
 import dev.tufa.functions.Types;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,6 +11,7 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the calls that are part of SQL's structure rather than functions. */
 final class Logic {
@@ -61,6 +64,20 @@ final class Logic {
         operands.add(converted.get(conditions.size()));
         return Types.REX.makeCall(
                 nullableIfAny(converted.get(0).getType(), converted), SqlStdOperatorTable.CASE, operands);
+    }
+
+    /** Arguments are computed for every row, but one that FILTER rejects must raise no error. */
+    static RexNode guarded(RexNode argument, @Nullable RexNode filter) {
+        return filter == null || !Evaluation.canFail(argument)
+                ? argument
+                : choice(List.of(filter), List.of(argument, Constants.of(null, Types.nullable(argument.getType()))));
+    }
+
+    static Aggregation guarded(Aggregation call, @Nullable RexNode filter) {
+        List<RexNode> arguments = call.arguments().stream()
+                .map(argument -> guarded(argument, filter))
+                .toList();
+        return new Aggregation(call.function(), arguments, call.type());
     }
 
     static RelDataType nullableIfAny(RelDataType type, List<? extends RexNode> values) {

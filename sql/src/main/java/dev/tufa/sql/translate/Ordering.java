@@ -89,8 +89,8 @@ final class Ordering {
         if (given instanceof RexDynamicParam && SqlTypeUtil.isIntType(given.getType())) {
             return given;
         }
-        RexNode count = ConstantValues.folded(
-                expressions.translation().at(node, () -> Coercions.assignment(given, Types.BIGINT)));
+        RexNode count =
+                Evaluation.folded(expressions.translation().at(node, () -> Coercions.assignment(given, Types.BIGINT)));
         if (count instanceof RexLiteral literal) {
             Long value = literal.getValueAs(Long.class);
             if (value != null && value < 0) {

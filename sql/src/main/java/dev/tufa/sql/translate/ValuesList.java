@@ -66,7 +66,7 @@ final class ValuesList {
     }
 
     private void addColumn(RelDataType type, List<RexNode> values) {
-        values.replaceAll(ConstantValues::folded);
+        values.replaceAll(Evaluation::folded);
         types.add(Logic.nullableIfAny(type, values));
         columns.add(values);
     }

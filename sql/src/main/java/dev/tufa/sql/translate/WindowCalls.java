@@ -66,7 +66,7 @@ final class WindowCalls {
         gatherKeys(window);
         Aggregation function = Calls.aggregate(call.name(), expressions.translateAll(call.getOperandList()));
         RexNode filter = clauses.filter() == null ? null : expressions.condition(clauses.filter(), "FILTER");
-        return Windows.over(function, filter, partition, collations(order), frame(window));
+        return Windows.over(Logic.guarded(function, filter), filter, partition, collations(order), frame(window));
     }
 
     private static List<RexFieldCollation> collations(List<SortKey> order) {
@@ -136,7 +136,7 @@ final class WindowCalls {
             throw new TufaException(
                     SqlState.INVALID_COLUMN_REFERENCE, "argument of " + unit + " must not contain variables");
         }
-        RexNode offset = ConstantValues.folded(given);
+        RexNode offset = Evaluation.folded(given);
         return node.getKind() == SqlKind.PRECEDING
                 ? RexWindowBounds.preceding(offset)
                 : RexWindowBounds.following(offset);
