@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
@@ -33,11 +34,16 @@ final class DescribedCatalog implements Catalog {
     private final Optimizer optimizer = new Optimizer(new StatisticsStore(), new History());
 
     DescribedCatalog(Suite suite) throws IOException {
+        this(suite, UnaryOperator.identity());
+    }
+
+    /** @param known what is left of each table's statistics at scale 1 */
+    DescribedCatalog(Suite suite, UnaryOperator<StoredStatistics> known) throws IOException {
         Workload workload = suite.workload();
         StatisticsJson json = StatisticsFile.read(suite);
         for (String name : workload.tables()) {
             TableDefinition definition = workload.definition(name);
-            StoredStatistics stored = json.statistics(name, definition.rowType());
+            StoredStatistics stored = known.apply(json.statistics(name, definition.rowType()));
             StoredStatistics scaled =
                     stored.scaled(suite.growth(name), column -> suite.keyGrowth(definition.columnName(column)));
             tables.put(name, new Table(name, new DescribedTable(tables.size(), definition, scaled, stored), Map.of()));
