@@ -1,6 +1,8 @@
 package dev.tufa.engine;
 
+import dev.tufa.adapters.files.FileTables;
 import dev.tufa.execution.storage.MemoryTable;
+import dev.tufa.spi.table.TableSnapshot;
 import dev.tufa.sql.CompiledQuery;
 import dev.tufa.sql.Statement;
 import dev.tufa.sql.translate.SqlCompiler;
@@ -18,13 +20,14 @@ final class Compiled {
     final boolean insertsConstants;
 
     private final Object definitions;
+    private final Map<String, TableSnapshot> files;
     private final Map<String, MemoryTable> tables = new HashMap<>();
 
     /** Recurses as deep as the statement is nested. */
-    Compiled(Statement statement, Catalog catalog, List<@Nullable RelDataType> parameterTypes) {
-        Lookup lookup = new Lookup(catalog);
+    Compiled(Statement statement, Catalog catalog, Lookup lookup, List<@Nullable RelDataType> parameterTypes) {
         query = compile(statement, lookup.compiler(parameterTypes));
         definitions = catalog.definitions();
+        files = lookup.files();
         insertsConstants = statement instanceof Statement.Insert && ConstantRows.isConstant(query.plan());
         for (String name : lookup.used()) {
             if (!insertsConstants && catalog.find(name) instanceof Relation.Table table) {
@@ -58,9 +61,10 @@ final class Compiled {
         return compiler.query((Statement.Query) statement);
     }
 
-    /** The plan refers to snapshots, so it holds only while the tables that it reads are unchanged. */
-    boolean fits(Catalog catalog) {
+    /** The plan refers to snapshots, so it holds only while the tables and files that it reads are unchanged. */
+    boolean fits(Catalog catalog, FileTables fileTables) {
         return definitions == catalog.definitions()
+                && files.entrySet().stream().allMatch(file -> fileTables.isCurrent(file.getKey(), file.getValue()))
                 && tables.entrySet().stream()
                         .allMatch(read -> catalog.find(read.getKey()) instanceof Relation.Table table
                                 && table.data() == read.getValue());

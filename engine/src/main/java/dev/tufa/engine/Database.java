@@ -1,5 +1,6 @@
 package dev.tufa.engine;
 
+import dev.tufa.adapters.files.FileTables;
 import dev.tufa.execution.Executor;
 import dev.tufa.execution.PreparedPlan;
 import dev.tufa.execution.memory.MemoryAccountant;
@@ -30,6 +31,11 @@ public final class Database implements AutoCloseable {
     final Executor executor = new Executor();
     final PlanCache<PreparedPlan> plans = new PlanCache<>(optimizer, this::generateCode);
     final MemoryAccountant memory = MemoryAccountant.process();
+
+    final FileTables files = new FileTables(memory, table -> {
+        plans.clear();
+        statistics.forget(table.identity());
+    });
 
     private volatile Catalog catalog = Catalog.empty();
 
@@ -80,5 +86,6 @@ public final class Database implements AutoCloseable {
     @Override
     public void close() {
         change(all -> Catalog.empty());
+        files.clear();
     }
 }

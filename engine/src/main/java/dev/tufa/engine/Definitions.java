@@ -24,13 +24,14 @@ import org.apache.calcite.rel.type.RelDataTypeField;
 final class Definitions {
     private Definitions() {}
 
-    static Catalog apply(Statement statement, Catalog catalog, MemoryAccountant memory) {
+    static Catalog apply(Statement statement, Catalog catalog, Execution execution) {
+        MemoryAccountant memory = execution.database.memory;
         if (statement instanceof Statement.CreateTable create) {
             return catalog.isFree(create.name(), create.ifNotExists())
-                    ? catalog.define(table(create, catalog, memory))
+                    ? catalog.define(table(create, execution.lookup(catalog), memory))
                     : catalog;
         } else if (statement instanceof Statement.CreateView create) {
-            return createView(create, catalog);
+            return createView(create, catalog, execution);
         } else if (statement instanceof Statement.CreateIndex create) {
             return Indexes.create(create, catalog, memory);
         } else if (statement instanceof Statement.Drop drop) {
@@ -46,8 +47,8 @@ final class Definitions {
         return emptied;
     }
 
-    private static Relation.Table table(Statement.CreateTable create, Catalog catalog, MemoryAccountant memory) {
-        new Lookup(catalog).compiler(List.of()).checkDefaults(create);
+    private static Relation.Table table(Statement.CreateTable create, Lookup lookup, MemoryAccountant memory) {
+        lookup.compiler(List.of()).checkDefaults(create);
         RelDataTypeFactory.Builder columns = Types.FACTORY.builder();
         Map<Integer, String> defaults = new HashMap<>();
         for (Statement.Column column : create.columns()) {
@@ -94,9 +95,9 @@ final class Definitions {
         return rowType.build();
     }
 
-    private static Catalog createView(Statement.CreateView create, Catalog catalog) {
+    private static Catalog createView(Statement.CreateView create, Catalog catalog, Execution execution) {
         Name name = create.name();
-        Lookup lookup = new Lookup(catalog);
+        Lookup lookup = execution.lookup(catalog);
         RelDataType rowType = rowType(
                 name, create.columns(), Column.of(lookup.compiler(List.of()).query(create.query())));
         Relation.View view = new Relation.View(name.simple(), create.query().sql(), rowType, lookup.used());
@@ -121,7 +122,7 @@ final class Definitions {
         }
         Catalog replaced = catalog.define(view);
         for (Relation.View reader : catalog.viewsUsing(view.name()).toList()) {
-            Lookup again = new Lookup(replaced);
+            Lookup again = execution.lookup(replaced);
             again.compiler(List.of()).query((Statement.Query) Statement.parse(SqlText.of(reader.sql())));
             replaced = replaced.define(new Relation.View(reader.name(), reader.sql(), reader.rowType(), again.used()));
         }

@@ -39,6 +39,7 @@ final class Execution {
     final Transactions transactions;
     final Settings settings;
     final Cancellation cancellation;
+    private final Connection connection;
     private final Prepared prepared;
     private final Arguments arguments;
     private final RunContext context;
@@ -51,6 +52,7 @@ final class Execution {
         database = connection.database;
         transactions = connection.transactions;
         settings = transactions.settings();
+        this.connection = connection;
         this.prepared = prepared;
         this.arguments = arguments;
         this.cancellation = cancellation;
@@ -64,6 +66,10 @@ final class Execution {
 
     int threads() {
         return settings.get(Setting.THREADS);
+    }
+
+    Lookup lookup(Catalog catalog) {
+        return new Lookup(connection, catalog, cancellation);
     }
 
     /** Plans afresh from now on: a cached plan has parameters where the statement has literals. */
@@ -80,7 +86,7 @@ final class Execution {
     Planned plan(Statement statement, Catalog catalog) {
         long start = System.nanoTime() - parseNanos;
         return LargeStack.call(cancellation, () -> {
-            Compiled compiled = prepared.compile(statement, catalog, arguments.types());
+            Compiled compiled = prepared.compile(statement, catalog, arguments.types(), cancellation);
             List<@Nullable Object> parameters = parameters(compiled);
             OptimizerSettings options = settings.forOptimizer(parameters);
             if (explained || !settings.get(Setting.PLAN_CACHE)) {
@@ -148,7 +154,7 @@ final class Execution {
     boolean forEachConstantRow(Statement.Insert insert, Catalog catalog, Consumer<@Nullable Object[]> sink) {
         cancellation.check();
         return LargeStack.call(cancellation, () -> {
-            Compiled compiled = prepared.compile(insert, catalog, arguments.types());
+            Compiled compiled = prepared.compile(insert, catalog, arguments.types(), cancellation);
             boolean constant = compiled.insertsConstants && profiler == null;
             if (constant) {
                 ConstantRows.forEach(compiled.query.plan(), context, parameters(compiled), sink);

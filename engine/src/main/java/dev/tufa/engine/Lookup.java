@@ -1,12 +1,14 @@
 package dev.tufa.engine;
 
 import dev.tufa.functions.Types;
-import dev.tufa.spi.SqlState;
-import dev.tufa.spi.TufaException;
+import dev.tufa.spi.Cancellation;
+import dev.tufa.spi.table.TableSnapshot;
 import dev.tufa.sql.Name;
 import dev.tufa.sql.translate.SqlCompiler;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.hep.HepPlanner;
@@ -16,11 +18,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows the SQL compiler a catalog, and remembers what it asked for. */
 final class Lookup implements dev.tufa.sql.Catalog {
+    private final Connection connection;
     private final Catalog catalog;
+    private final Cancellation cancellation;
     private final Set<String> used = new HashSet<>();
+    private final Map<String, TableSnapshot> files = new HashMap<>();
 
-    Lookup(Catalog catalog) {
+    Lookup(Connection connection, Catalog catalog, Cancellation cancellation) {
+        this.connection = connection;
         this.catalog = catalog;
+        this.cancellation = cancellation;
     }
 
     /** @param parameterTypes null where the compiler is to infer one */
@@ -45,8 +52,14 @@ final class Lookup implements dev.tufa.sql.Catalog {
 
     @Override
     public Table file(String path) {
-        throw new TufaException(
-                SqlState.FEATURE_NOT_SUPPORTED, "a query cannot read a file; load it into a table with COPY");
+        TableSnapshot rows = files.computeIfAbsent(
+                path, location -> connection.database.files.open(location, connection.threads(), cancellation));
+        return new Table(path, rows, Map.of());
+    }
+
+    /** The files that were asked for, by path. */
+    Map<String, TableSnapshot> files() {
+        return Map.copyOf(files);
     }
 
     Set<String> used() {

@@ -50,8 +50,9 @@ public final class Prepared {
         List<@Nullable RelDataType> unknown = Collections.nCopies(statement.parameterCount(), null);
         try {
             if (Compiled.hasPlan(statement)) {
-                Compiled compiled =
-                        LargeStack.call(new Cancellation(), () -> compile(statement, connection.catalog(), unknown));
+                Cancellation cancellation = connection.cancellation(Duration.ZERO);
+                Compiled compiled = LargeStack.call(
+                        cancellation, () -> compile(statement, connection.catalog(), unknown, cancellation));
                 return new Description(
                         statement instanceof Statement.Query ? compiled.columns() : List.of(),
                         compiled.query.parameterTypes());
@@ -112,13 +113,13 @@ public final class Prepared {
     }
 
     /** @param planned this statement, or the one that it explains */
-    Compiled compile(Statement planned, Catalog catalog, List<@Nullable RelDataType> types) {
+    Compiled compile(Statement planned, Catalog catalog, List<@Nullable RelDataType> types, Cancellation cancellation) {
         Compiled compiled = plans.get(types);
         if (compiled == null
-                || !compiled.fits(catalog)
+                || !compiled.fits(catalog, connection.database.files)
                 || !connection.transactions.settings().get(Setting.PLAN_CACHE)) {
-            compiled = new Compiled(planned, catalog, types);
-            plans.values().removeIf(old -> plans.size() >= MOST_PLANS || !old.fits(catalog));
+            compiled = new Compiled(planned, catalog, new Lookup(connection, catalog, cancellation), types);
+            plans.values().removeIf(old -> plans.size() >= MOST_PLANS || !old.fits(catalog, connection.database.files));
             plans.put(types, compiled);
         }
         return compiled;

@@ -57,8 +57,8 @@ final class Statements {
         } else if (statement instanceof Statement.ImportStatistics file) {
             StatisticsStatements.adopt(file, execution);
         } else {
-            transactions.change(catalog -> LargeStack.call(
-                    execution.cancellation, () -> Definitions.apply(statement, catalog, execution.database.memory)));
+            transactions.change(catalog ->
+                    LargeStack.call(execution.cancellation, () -> Definitions.apply(statement, catalog, execution)));
         }
     }
 

@@ -112,6 +112,18 @@ class ConnectionTest {
     }
 
     @Test
+    void aPreparedQueryAndAViewFollowTheFileThatTheyRead(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("n.csv"), "n\n1\n");
+        first.execute("CREATE VIEW v AS SELECT n FROM '" + file + "'");
+        Prepared query = first.prepare("SELECT * FROM v JOIN '" + file + "' f USING (n)");
+        assertThat(((Rows) query.execute()).drain(), is(1L));
+        Files.writeString(file, "n\n1\n2\n");
+        assertThat(((Rows) query.execute()).drain(), is(2L));
+        Files.delete(file);
+        assertThat(failure(first, "SELECT * FROM v"), is(SqlState.UNDEFINED_FILE));
+    }
+
+    @Test
     void exportedStatisticsReplaceOnlyAnEarlierExport(@TempDir Path folder) throws IOException {
         Path file = folder.resolve("a.json");
         first.execute("EXPORT STATISTICS TO '%1$s'; EXPORT STATISTICS FOR a TO '%1$s'; IMPORT STATISTICS FROM '%1$s'"
