@@ -58,7 +58,7 @@ public abstract sealed class Column permits LongColumn, DoubleColumn, Dictionary
         vector.nulls = anyNull ? flags : null;
     }
 
-    final long bytes() {
+    public final long bytes() {
         return OVERHEAD_BYTES + nulls.bytes() + valueBytes();
     }
 

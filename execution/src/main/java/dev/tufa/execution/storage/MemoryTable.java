@@ -12,7 +12,6 @@ import dev.tufa.spi.table.Split;
 import dev.tufa.spi.table.TableSnapshot;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -21,10 +20,9 @@ import org.apache.calcite.util.ImmutableBitSet;
 
 /** A snapshot of a table held in memory. A change makes a new snapshot, which shares this one's segments. */
 public final class MemoryTable extends TableSnapshot {
-    private static final AtomicLong SERIAL_NUMBERS = new AtomicLong();
 
     private final long identity;
-    private final long version = SERIAL_NUMBERS.incrementAndGet();
+    private final long version = newSerialNumber();
     private final long changedRows;
     private final SegmentEncoder encoder;
     private final SegmentList data;
@@ -44,7 +42,7 @@ public final class MemoryTable extends TableSnapshot {
 
     /** A new table, whose data is reserved from {@code memory} for as long as any snapshot holds it. */
     public static MemoryTable empty(TableDefinition definition, MemoryAccountant memory) {
-        return empty(SERIAL_NUMBERS.incrementAndGet(), 0, definition, memory);
+        return empty(newSerialNumber(), 0, definition, memory);
     }
 
     private static MemoryTable empty(

@@ -1,6 +1,7 @@
 package dev.tufa.spi.table;
 
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.schema.Statistic;
@@ -13,6 +14,13 @@ import org.apache.calcite.util.ImmutableBitSet;
  * that a plan may lean on. The optimizer finds it with {@code scan.getTable().unwrap(TableSnapshot.class)}.
  */
 public abstract class TableSnapshot extends AbstractTable {
+    private static final AtomicLong SERIAL_NUMBERS = new AtomicLong();
+
+    /** A number that this process has not yet used, for an identity or a version. */
+    protected static long newSerialNumber() {
+        return SERIAL_NUMBERS.incrementAndGet();
+    }
+
     /** The same for every snapshot of one table, and different for any other table of this process. */
     public abstract long identity();
 

@@ -23,7 +23,7 @@ public final class FileErrors {
         return new TufaException(SqlState.BAD_COPY_FILE_FORMAT, place(file, line) + ": " + cause);
     }
 
-    static TufaException changed(String location) {
+    public static TufaException changed(String location) {
         return new TufaException(SqlState.IO_ERROR, "\"" + location + "\" changed while it was being read; try again");
     }
 
