@@ -3,6 +3,7 @@ package dev.tufa.rules.rewrite;
 import dev.tufa.rules.rewrite.convert.Exporter;
 import dev.tufa.rules.rewrite.convert.Importer;
 import dev.tufa.rules.rewrite.filter.FilterPusher;
+import dev.tufa.rules.rewrite.filter.RangeOperands;
 import dev.tufa.rules.rewrite.local.LocalRules;
 import dev.tufa.rules.rewrite.lower.DistinctAggregates;
 import dev.tufa.rules.rewrite.plan.Apply;
@@ -68,6 +69,7 @@ public final class Rewriter {
         statement.replaceRoots(pruner::pruneRoot);
         statement.sharedPlans().forEach(pruner::pruneShared);
         statement.replaceAll(new DistinctAggregates(context)::split);
+        statement.replaceAll(new RangeOperands(context)::compute);
 
         Exporter exporter = new Exporter(context, new LocalRules(context)::apply);
         List<RelNode> rewritten = new ArrayList<>();
