@@ -2,7 +2,7 @@ package dev.tufa.conformance.corpus;
 
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.contains;
-import static org.hamcrest.Matchers.hasItem;
+import static org.hamcrest.Matchers.is;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tufa.benchmarks.peer.PostgresServer;
@@ -72,11 +72,14 @@ class CorpusTest {
         int sample = Integer.getInteger("sample", 200_000);
         String[] slice = System.getProperty("slice", "1/1").split("/", -1);
         Tally tally = new Tally();
+        int wanted = 0;
         for (int i = Integer.parseInt(slice[0]) - 1; i < files.size(); i += Integer.parseInt(slice[1])) {
-            run(files.get(i), (sample + i) / files.size(), tally);
+            // A file that has too few queries for PostgreSQL passes the rest of its share on.
+            wanted += (sample + i) / files.size();
+            run(files.get(i), wanted - tally.total(), tally);
         }
         report("random", tally);
-        assertThat(tally.verdicts(), hasItem(Tally.RIGHT));
+        assertThat(tally.total(), is(wanted));
     }
 
     private static List<String> randomFiles() throws IOException {

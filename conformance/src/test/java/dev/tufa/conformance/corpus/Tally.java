@@ -45,6 +45,10 @@ final class Tally {
                 + (state.equals(theirs) ? ", as by PostgreSQL" : ", and by PostgreSQL with " + theirs);
     }
 
+    int total() {
+        return counts.values().stream().mapToInt(Integer::intValue).sum();
+    }
+
     List<String> verdicts() {
         return List.copyOf(counts.keySet());
     }
