@@ -1,5 +1,6 @@
 package dev.tufa.execution.scan;
 
+import dev.tufa.execution.runtime.ConstantValues;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
@@ -20,9 +21,9 @@ record Comparison(ColumnOperand column, SqlKind kind, RexNode constant) {
         }
         RexNode left = ((RexCall) node).getOperands().get(0);
         RexNode right = ((RexCall) node).getOperands().get(1);
-        boolean reversed = RunConstants.isConstant(left);
+        boolean reversed = ConstantValues.isConstant(left);
         ColumnOperand column = ColumnOperand.of(reversed ? right : left);
-        if (column == null || !(reversed || RunConstants.isConstant(right))) {
+        if (column == null || !(reversed || ConstantValues.isConstant(right))) {
             return null;
         }
         return reversed

@@ -1,7 +1,9 @@
 package dev.tufa.execution.scan;
 
 import com.google.common.collect.ImmutableRangeSet;
+import dev.tufa.execution.runtime.ConstantValues;
 import dev.tufa.execution.scan.RunConstants.Late;
+import dev.tufa.functions.SqlEvaluator;
 import dev.tufa.spi.data.Layout;
 import dev.tufa.spi.table.ColumnFilter;
 import dev.tufa.spi.table.TableSnapshot;
@@ -13,6 +15,7 @@ import java.util.function.Function;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +39,10 @@ public final class ScanFilters {
         ScanFilters split = new ScanFilters(tableColumns);
         Map<Integer, List<LongRanges>> rangesByInput = new LinkedHashMap<>();
         for (RexNode conjunct : conjuncts) {
+            if (conjunct != conjuncts.get(0) && hasFallibleBound(conjunct)) {
+                split.residual.add(conjunct);
+                continue;
+            }
             LongRanges ranges = LongRanges.of(conjunct);
             Late<ColumnFilter> filter = ranges == null ? split.withKernel(conjunct) : null;
             if (ranges == null && filter == null) {
@@ -55,6 +62,25 @@ public final class ScanFilters {
             split.pushed.add(split.inRanges(terms.size() == 1 ? terms.get(0) : LongRanges.intersection(terms)));
         }
         return split;
+    }
+
+    /**
+     * Whether a call on a parameter or an outer column may fail. A filter's bounds are computed before any row is read,
+     * and so before the conjunct that may guard them.
+     */
+    private static boolean hasFallibleBound(RexNode node) {
+        if (!(node instanceof RexCall call)) {
+            return false;
+        } else if (!ConstantValues.isConstant(call)) {
+            return call.getOperands().stream().anyMatch(ScanFilters::hasFallibleBound);
+        }
+        return readsVariable(call) && new SqlEvaluator().canFailAnywhere(call);
+    }
+
+    private static boolean readsVariable(RexNode constant) {
+        return constant instanceof RexCall call
+                ? call.getOperands().stream().anyMatch(ScanFilters::readsVariable)
+                : !(constant instanceof RexLiteral);
     }
 
     /** The conjuncts that the caller must still apply, in their original order. */

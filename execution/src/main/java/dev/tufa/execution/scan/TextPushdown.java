@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
+import dev.tufa.execution.runtime.ConstantValues;
 import dev.tufa.execution.scan.RunConstants.Late;
 import dev.tufa.spi.rex.Literals;
 import dev.tufa.spi.table.ColumnFilter;
@@ -47,7 +48,7 @@ final class TextPushdown {
             return search(tableColumns.get(column.input()), (RexLiteral) argument, negated);
         }
         boolean like = call.getKind() == SqlKind.LIKE && column.seen().getSqlTypeName() == SqlTypeName.VARCHAR;
-        return like && RunConstants.isConstant(argument)
+        return like && ConstantValues.isConstant(argument)
                 ? like(tableColumns.get(column.input()), argument, negated)
                 : null;
     }
