@@ -87,6 +87,10 @@ class GeneratedSqlTest {
                 number("SELECT count(*) FROM t WHERE "
                         + repeat(5_000, " OR ", i -> "(a = " + i + " AND s = 'v" + i % 10 + "')")),
                 is(10L));
+        assertThat(
+                number("SELECT count(*) FROM t x, t y WHERE x.a = y.a AND ("
+                        + repeat(5_000, " OR ", i -> "(x.a = " + 2 * i + " AND y.s = 'v" + 2 * i % 10 + "')") + ")"),
+                is(5L));
     }
 
     @Test

@@ -28,6 +28,8 @@ final class Selectivity {
 
     private static final int ENOUGH_CHEAP_HITS = 256;
 
+    private static final int MAX_MEASURED_RANGES = 100;
+
     private final Evaluator evaluator;
 
     Selectivity(Evaluator evaluator) {
@@ -140,11 +142,13 @@ final class Selectivity {
                     Coverage.guess(values, estimate).share(),
                     points ? estimate.source().weakest(Source.DISTINCT_COUNTS) : Source.GUESS);
         }
-        ValueSet left = estimate.allowed() == ValueSet.ALL
-                ? ValueSet.NOT_NULL
-                : estimate.allowed().and(ValueSet.NOT_NULL);
-        double before = Coverage.of(left, statistics).share();
-        double after = Coverage.of(left.and(values), statistics).share();
+        ValueSet left = estimate.allowed();
+        // Each branch of a long OR comes here, and finds the list of all the branches' values already applied.
+        double before = left.size() > MAX_MEASURED_RANGES
+                ? Math.min(1, estimate.domain() / Math.max(1, statistics.distinct()))
+                : Coverage.of(left.and(ValueSet.NOT_NULL), statistics).share();
+        double after = Coverage.of(new ValueSet(left.and(values).ranges(), false), statistics)
+                .share();
         double part = before > 0 ? Math.min(1, after / before) : 0;
         return new Sourced(nulls + part * (1 - estimate.nullShare()), Source.HISTOGRAM);
     }

@@ -31,9 +31,16 @@ record ValueSet(RangeSet<Point> ranges, boolean hasNull) {
         if (this == ALL) {
             return other;
         }
-        RangeSet<Point> both = TreeRangeSet.create(ranges);
-        both.removeAll(other.ranges.complement());
+        boolean shorter = size() <= other.size();
+        RangeSet<Point> both = TreeRangeSet.create();
+        for (Range<Point> range : (shorter ? this : other).ranges.asRanges()) {
+            (shorter ? other : this).ranges.subRangeSet(range).asRanges().forEach(both::add);
+        }
         return new ValueSet(both, hasNull && other.hasNull);
+    }
+
+    int size() {
+        return ranges.asRanges().size();
     }
 
     static ValueSet anyOf(List<ValueSet> sets) {
