@@ -23,6 +23,7 @@ import picocli.CommandLine.Command;
             StackExchangeSuite.class,
             EstimatesSuite.class,
             WideSuite.class,
+            SoakSuite.class,
             LoadSuite.class,
             CalibrationSuite.class,
             PlanChoiceSuite.class,

@@ -12,10 +12,13 @@ import dev.tufa.spi.SqlState;
 import dev.tufa.spi.TufaException;
 import dev.tufa.spi.data.Batch;
 import dev.tufa.spi.data.Vector;
+import java.time.Duration;
 import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import org.apache.calcite.linq4j.Enumerator;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +41,8 @@ public final class Run implements Enumerator<Batch> {
 
     private final RunState state;
     private final Set<Integer> thinnedNodes;
-    private final BlockingQueue<Batch> ready = new java.util.concurrent.LinkedBlockingQueue<>();
-    private final java.util.concurrent.Semaphore room = new java.util.concurrent.Semaphore(BATCHES_AHEAD);
+    private final BlockingQueue<Batch> ready = new LinkedBlockingQueue<>();
+    private final Semaphore room = new Semaphore(BATCHES_AHEAD);
     private final CountDownLatch ended = new CountDownLatch(1);
     private volatile @Nullable TufaException failure;
     private @Nullable Batch current;
@@ -67,7 +70,7 @@ public final class Run implements Enumerator<Batch> {
     private void deliver(Context context, Batch batch) {
         do {
             context.checkCancelled();
-        } while (!Uninterruptibles.tryAcquireUninterruptibly(room, java.time.Duration.ofMillis(CANCEL_POLL_MILLIS)));
+        } while (!Uninterruptibles.tryAcquireUninterruptibly(room, Duration.ofMillis(CANCEL_POLL_MILLIS)));
         ready.add(batch);
     }
 

@@ -1,6 +1,7 @@
 package dev.tufa.execution;
 
 import com.google.common.collect.Lists;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.tufa.execution.codegen.KernelCache;
 import dev.tufa.execution.memory.MemoryAccountant;
 import dev.tufa.execution.runtime.Operator;
@@ -19,15 +20,15 @@ import java.util.concurrent.Executors;
 import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.Enumerator;
 import org.apache.calcite.rel.type.RelDataType;
+import org.hamcrest.MatcherAssert;
+import org.hamcrest.Matchers;
 
 /** Runs operators over boxed rows, for tests. */
 public final class Operators {
     public static final RunContext CONTEXT = new RunContext(ZoneOffset.UTC, Instant.EPOCH);
     public static final KernelCache KERNELS = new KernelCache();
-    private static final ExecutorService POOL =
-            Executors.newCachedThreadPool(new com.google.common.util.concurrent.ThreadFactoryBuilder()
-                    .setDaemon(true)
-                    .build());
+    private static final ExecutorService POOL = Executors.newCachedThreadPool(
+            new ThreadFactoryBuilder().setDaemon(true).build());
 
     private Operators() {}
 
@@ -74,7 +75,7 @@ public final class Operators {
                 }
             }
         }
-        org.hamcrest.MatcherAssert.assertThat(memory.used(), org.hamcrest.Matchers.is(0L));
+        MatcherAssert.assertThat(memory.used(), Matchers.is(0L));
         return rows;
     }
 }

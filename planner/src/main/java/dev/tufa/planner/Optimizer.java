@@ -95,7 +95,6 @@ public final class Optimizer {
         List<RelNode> ordered = rewritten.roots().stream().map(joins::plan).toList();
         fired.addAll(joins.firedRules());
         verify(settings, ordered, roots);
-        fired.addAll(joins.firedRules());
 
         // 3. Operators, distribution and order, by the top-down VolcanoPlanner.
         Memo memo = new Memo(settings.target(), roots.get(0).getCluster().getRexBuilder(), cancellation);

@@ -8,6 +8,7 @@ import dev.tufa.spi.data.Vector;
 import dev.tufa.spi.rex.BoxedValues;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiPredicate;
 
 /** The keys of a table's groups, column by column, in the order of their numbers. */
 final class GroupKeys {
@@ -52,7 +53,7 @@ final class GroupKeys {
     }
 
     /** Passes the stored keys a batch at a time, with the number of each batch's first group, until told false. */
-    boolean forEachBatch(java.util.function.BiPredicate<Batch, Integer> action) {
+    boolean forEachBatch(BiPredicate<Batch, Integer> action) {
         for (int first = 0; first < stored.size; first += Batch.MAX_ROWS) {
             if (!action.test(Batches.slice(stored, first, Math.min(Batch.MAX_ROWS, stored.size - first)), first)) {
                 return false;

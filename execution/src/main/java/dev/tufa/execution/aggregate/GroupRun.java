@@ -4,6 +4,7 @@ import dev.tufa.spi.data.Batch;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
 
 /**
  * The groups {@code [from, to)} of a table.
@@ -34,7 +35,7 @@ record GroupRun(GroupTable table, int from, int to, BitSet moved) {
     }
 
     /** Passes on the numbers of the groups that are left, and how many they are. */
-    void forEachBatch(java.util.function.ObjIntConsumer<int[]> action) {
+    void forEachBatch(ObjIntConsumer<int[]> action) {
         int[] groups = new int[batchSize()];
         boolean whole = moved.isEmpty();
         for (int next = from; next < to; ) {

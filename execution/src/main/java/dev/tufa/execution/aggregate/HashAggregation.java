@@ -1,5 +1,6 @@
 package dev.tufa.execution.aggregate;
 
+import com.google.common.base.Suppliers;
 import dev.tufa.execution.codegen.Fragment;
 import dev.tufa.execution.runtime.Consumer;
 import dev.tufa.execution.runtime.Context;
@@ -39,7 +40,7 @@ public record HashAggregation(Operator input, Grouping grouping, double expected
     }
 
     private List<GroupTable> fill(Context context, Operator rows, Reservation memory, double expected) {
-        Supplier<List<Fragment.Bound>> updates = com.google.common.base.Suppliers.memoize(() -> grouping.bind(context));
+        Supplier<List<Fragment.Bound>> updates = Suppliers.memoize(() -> grouping.bind(context));
         PerLane<GroupTable> tables = context.perLane(lane -> grouping.newTable(expected, memory));
         rows.run(context, lane -> Sink.lazily(() -> grouping.updater(tables.get(lane), updates.get())));
         if (!grouping.hasKeys()) {

@@ -1,5 +1,6 @@
 package dev.tufa.execution.aggregate;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.tufa.execution.codegen.Step;
 import dev.tufa.functions.number.Decimals;
@@ -63,7 +64,7 @@ final class StateLayout {
         List<Step> steps = new ArrayList<>();
         for (List<Map.Entry<Measure, Measure.Place>> part :
                 Lists.partition(List.copyOf(places.entrySet()), MEASURES_PER_KERNEL)) {
-            steps.add(new UpdateStep(com.google.common.collect.ImmutableMap.copyOf(part), words, grouped));
+            steps.add(new UpdateStep(ImmutableMap.copyOf(part), words, grouped));
         }
         return steps;
     }

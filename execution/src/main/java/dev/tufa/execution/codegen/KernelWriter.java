@@ -11,6 +11,7 @@ import static dev.tufa.execution.codegen.Syntax.longLiteral;
 import static dev.tufa.execution.codegen.Syntax.not;
 
 import dev.tufa.execution.runtime.Context;
+import dev.tufa.functions.Types;
 import dev.tufa.spi.data.Batch;
 import dev.tufa.spi.data.Layout;
 import java.util.ArrayList;
@@ -148,13 +149,13 @@ public final class KernelWriter {
                     Expression numbers = block.hoist(call(FRAME, "rowNumbers", literal(stored.source())));
                     block.assign(at(numbers, written), stored.row());
                 }
-                types.add(stored.padded() ? dev.tufa.functions.Types.nullable(stored.type()) : stored.type());
+                types.add(stored.padded() ? Types.nullable(stored.type()) : stored.type());
             } else {
                 origins.add(new Output.Origin(Output.COMPUTED, computed.size(), false, layout));
                 Value value = column.read(block);
                 store(value, computed.size(), written);
                 computed.add(layout);
-                types.add(dev.tufa.functions.Types.withNullability(value.type(), value.isNull() != Syntax.FALSE));
+                types.add(Types.withNullability(value.type(), value.isNull() != Syntax.FALSE));
             }
         }
         if (written != inputRow) {

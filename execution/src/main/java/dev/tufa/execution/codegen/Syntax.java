@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.linq4j.tree.LabelTarget;
 import org.apache.calcite.linq4j.tree.Statement;
 import org.apache.calcite.linq4j.tree.Types;
 
@@ -17,8 +18,7 @@ public final class Syntax {
     public static final Expression NULL = Expressions.constant(null);
     public static final Expression ZERO = Expressions.constant(0);
     public static final Statement BREAK = Expressions.break_(null);
-    public static final Statement CONTINUE =
-            Expressions.continue_(new org.apache.calcite.linq4j.tree.LabelTarget("innermost"));
+    public static final Statement CONTINUE = Expressions.continue_(new LabelTarget("innermost"));
 
     /** The classes that generated code calls by name have no overloads. */
     private static final ClassValue<Map<String, Method>> METHODS = new ClassValue<>() {

@@ -1,6 +1,7 @@
 package dev.tufa.execution.join;
 
 import dev.tufa.execution.codegen.CodeSize;
+import dev.tufa.functions.Types;
 import dev.tufa.rules.physical.HashJoin;
 import dev.tufa.rules.physical.PhysicalJoin;
 import dev.tufa.spi.data.Layout;
@@ -95,11 +96,11 @@ public record JoinSpec(
                 keys.size() <= MAX_KEYS ? join.residual() : residualWithExtraKeys((HashJoin) join),
                 probeRows,
                 buildRows,
-                probeRows == ProbeRows.MARKED ? output.get(output.size() - 1) : dev.tufa.functions.Types.BOOLEAN);
+                probeRows == ProbeRows.MARKED ? output.get(output.size() - 1) : Types.BOOLEAN);
     }
 
     private static RexNode residualWithExtraKeys(HashJoin join) {
-        RexBuilder rex = dev.tufa.functions.Types.REX;
+        RexBuilder rex = Types.REX;
         int leftWidth = join.left().getRowType().getFieldCount();
         List<RexNode> conjuncts = new ArrayList<>();
         for (HashJoin.Key key : join.keys().subList(MAX_KEYS, join.keys().size())) {

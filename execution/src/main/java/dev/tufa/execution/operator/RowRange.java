@@ -1,5 +1,6 @@
 package dev.tufa.execution.operator;
 
+import com.google.common.math.LongMath;
 import dev.tufa.execution.runtime.ConstantValues;
 import dev.tufa.execution.runtime.Context;
 import dev.tufa.spi.SqlState;
@@ -12,7 +13,7 @@ public record RowRange(long from, long to) {
     static RowRange of(@Nullable RexNode offset, @Nullable RexNode fetch, Context context) {
         long from = count(offset, 0, "OFFSET", SqlState.INVALID_ROW_COUNT_IN_OFFSET, context);
         long rows = count(fetch, Long.MAX_VALUE, "LIMIT", SqlState.INVALID_ROW_COUNT_IN_LIMIT, context);
-        return new RowRange(from, com.google.common.math.LongMath.saturatedAdd(from, rows));
+        return new RowRange(from, LongMath.saturatedAdd(from, rows));
     }
 
     private static long count(@Nullable RexNode node, long absent, String clause, SqlState invalid, Context context) {

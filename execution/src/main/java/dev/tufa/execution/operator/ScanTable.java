@@ -11,6 +11,7 @@ import dev.tufa.execution.runtime.Slot;
 import dev.tufa.execution.scan.ScanFilters;
 import dev.tufa.spi.data.Batch;
 import dev.tufa.spi.table.ColumnFilter;
+import dev.tufa.spi.table.Scanner;
 import dev.tufa.spi.table.Split;
 import dev.tufa.spi.table.TableSnapshot;
 import java.util.ArrayList;
@@ -49,10 +50,10 @@ public record ScanTable(TableSnapshot planned, List<Integer> columns, ScanFilter
             }
         }
         List<Split> morsels = morsels(table, context.threads());
-        PerLane<dev.tufa.spi.table.Scanner> scanners = context.perLane(lane -> table.scan(columns, tests));
+        PerLane<Scanner> scanners = context.perLane(lane -> table.scan(columns, tests));
         PerLane<Sink> sinks = context.perLane(consumer::open);
         context.forEachMorsel(morsels.size(), (lane, morsel) -> {
-            dev.tufa.spi.table.Scanner scanner = scanners.get(lane);
+            Scanner scanner = scanners.get(lane);
             scanner.open(morsels.get(morsel));
             for (Batch batch = scanner.next(); batch != null; batch = scanner.next()) {
                 sinks.get(lane).accept(batch);

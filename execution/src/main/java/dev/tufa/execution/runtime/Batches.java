@@ -6,6 +6,7 @@ import dev.tufa.spi.data.Vector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.calcite.avatica.util.ByteString;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
@@ -93,7 +94,7 @@ public final class Batches {
         if (value instanceof String text) {
             return OBJECT_BYTES + (long) text.length();
         }
-        if (value instanceof org.apache.calcite.avatica.util.ByteString bytes) {
+        if (value instanceof ByteString bytes) {
             return OBJECT_BYTES + (long) bytes.length();
         }
         long bytes = OBJECT_BYTES;

@@ -5,6 +5,7 @@ import dev.tufa.execution.memory.MemoryAccountant;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
@@ -12,7 +13,7 @@ import java.util.function.Supplier;
 public final class RunState implements AutoCloseable {
     final RunOptions options;
     final int lanes;
-    final java.util.concurrent.Executor pool;
+    final Executor pool;
     final MemoryAccountant memory;
     final Profile profile = new Profile();
     final AtomicLong morsels = new AtomicLong();
@@ -21,7 +22,7 @@ public final class RunState implements AutoCloseable {
     final Set<SpillFile> files = ConcurrentHashMap.newKeySet();
     private volatile boolean abandoned;
 
-    public RunState(RunOptions options, int partitions, java.util.concurrent.Executor pool) {
+    public RunState(RunOptions options, int partitions, Executor pool) {
         this.options = options;
         this.lanes = Math.max(options.threads(), partitions);
         this.pool = pool;

@@ -1,5 +1,6 @@
 package dev.tufa.execution.runtime;
 
+import com.google.common.base.Suppliers;
 import dev.tufa.spi.data.Batch;
 import java.util.function.Supplier;
 
@@ -10,7 +11,7 @@ public interface Sink {
 
     /** A sink that is made when the first batch comes, so that no code is compiled for rows that never do. */
     static Sink lazily(Supplier<Sink> factory) {
-        Supplier<Sink> sink = com.google.common.base.Suppliers.memoize(factory::get);
+        Supplier<Sink> sink = Suppliers.memoize(factory::get);
         return batch -> sink.get().accept(batch);
     }
 }

@@ -2,6 +2,7 @@ package dev.tufa.execution.runtime;
 
 import dev.tufa.spi.SqlState;
 import dev.tufa.spi.TufaException;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -50,7 +51,7 @@ final class SpillFile {
         try {
             while (bytes.hasRemaining()) {
                 if (channel.read(bytes, extent.position + bytes.position()) < 0) {
-                    throw new java.io.EOFException();
+                    throw new EOFException();
                 }
             }
         } catch (IOException e) {

@@ -14,6 +14,7 @@ import dev.tufa.execution.operator.Pipeline;
 import dev.tufa.execution.runtime.Operator;
 import dev.tufa.functions.Calls;
 import dev.tufa.functions.Interpreter;
+import dev.tufa.functions.Types;
 import dev.tufa.rules.physical.HashJoin;
 import dev.tufa.spi.Evaluator;
 import java.util.ArrayList;
@@ -90,19 +91,12 @@ class JoinTest {
                 Collections.shuffle(sides, random);
                 conjuncts.add(Calls.operator(comparisons.get(random.nextInt(4)), sides.get(0), sides.get(1)));
             }
-            RexNode condition = RexUtil.composeConjunction(dev.tufa.functions.Types.REX, conjuncts);
+            RexNode condition = RexUtil.composeConjunction(Types.REX, conjuncts);
             boolean buildIsLeft = random.nextBoolean();
             List<List<Object>> left = RandomValues.rows(types, 40, random, 30);
             List<List<Object>> right = RandomValues.rows(types, 40, random, 30);
             JoinSpec spec = new JoinSpec(
-                    types,
-                    types,
-                    buildIsLeft,
-                    List.of(),
-                    condition,
-                    ProbeRows.PAIRED,
-                    BuildRows.NONE,
-                    dev.tufa.functions.Types.BOOLEAN);
+                    types, types, buildIsLeft, List.of(), condition, ProbeRows.PAIRED, BuildRows.NONE, Types.BOOLEAN);
             Evaluator.RowFunction holds = Interpreter.compile(condition, Operators.CONTEXT, List.of());
             Multiset<List<Object>> expected = HashMultiset.create();
             for (List<List<Object>> pair : Lists.cartesianProduct(List.of(left, right))) {
@@ -133,7 +127,7 @@ class JoinTest {
                 ? null
                 : Calls.operator(
                         "<=", new RexInputRef(1, RandomValues.INTEGER), new RexInputRef(3, RandomValues.INTEGER));
-        RelDataType mark = kind.probe == ProbeRows.MARKED ? RandomValues.BOOLEAN : dev.tufa.functions.Types.BOOLEAN;
+        RelDataType mark = kind.probe == ProbeRows.MARKED ? RandomValues.BOOLEAN : Types.BOOLEAN;
         JoinSpec spec = new JoinSpec(
                 types, types, false, List.of(new JoinSpec.Key(0, 0, nulls)), residual, kind.probe, kind.build, mark);
         Multiset<List<Object>> actual = join(spec, probe, build, memoryLimit);

@@ -3,6 +3,7 @@ package dev.tufa.execution.sort;
 import static org.hamcrest.MatcherAssert.assertThat;
 import static org.hamcrest.Matchers.is;
 
+import com.google.common.collect.Ordering;
 import dev.tufa.execution.Operators;
 import dev.tufa.execution.RandomValues;
 import dev.tufa.execution.operator.LimitRows;
@@ -35,7 +36,7 @@ class SortRowsTest {
             List<List<Object>> rows =
                     RandomValues.rows(RandomValues.TYPES, round < 8 ? 20_000 : 900, random, 5 << (round / 2));
             Operator source = Operators.source(RandomValues.TYPES, List.copyOf(rows));
-            Comparator<List<Object>> expected = com.google.common.collect.Ordering.allEqual()::compare;
+            Comparator<List<Object>> expected = Ordering.allEqual()::compare;
             for (RowOrder.Key key : order.keys()) {
                 expected = expected.thenComparing(row -> row.get(key.column()), key.boxedOrder());
             }
