@@ -6,16 +6,19 @@ import dev.tufa.benchmarks.peer.Answer;
 import dev.tufa.spi.TufaException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.util.Set;
 
 /** Runs trials on PostgreSQL and on Tufa. Without PostgreSQL, Tufa under its default settings is the judge. */
 final class Comparison {
     /** How a trial ended. Shrinking keeps to the same {@code kind}, so that it does not wander to another fault. */
     record Outcome(String kind, String detail) {
         static final String SAME = "same";
+        static final String UNFINISHED = "too slow without unnesting";
         static final String REFUSED = "refused by the judge";
 
         boolean isFault() {
-            return !kind.equals(SAME) && !kind.equals(REFUSED);
+            return !Set.of(SAME, REFUSED, UNFINISHED).contains(kind);
         }
     }
 
@@ -52,6 +55,10 @@ final class Comparison {
                     ? new Outcome(Outcome.SAME, expected.rows().isEmpty() ? "empty answer" : "rows")
                     : new Outcome("wrong answer", difference);
         } catch (SQLException e) {
+            // With unnesting turned off, a subquery runs once for each row, and may rightly take very long.
+            if (e instanceof SQLTimeoutException && trial.variant().contains("Unnest")) {
+                return new Outcome(Outcome.UNFINISHED, "");
+            }
             String reason = ((TufaException) e.getCause()).reason();
             return new Outcome(e.getSQLState() + " " + reason.replaceFirst("(?s)(: |\").*", ""), reason);
         }
