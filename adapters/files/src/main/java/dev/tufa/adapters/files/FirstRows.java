@@ -108,7 +108,9 @@ final class FirstRows extends CsvRecords {
             return;
         }
         checkForHeaderAmongData();
-        checkDelimiter(rows.get(0));
+        // Under a title, only a later row shows the delimiter.
+        boolean noneFits = rows.stream().allMatch(row -> row.fields().size() < columns.size());
+        (noneFits ? rows : rows.subList(0, 1)).forEach(this::checkDelimiter);
         if (hasHeader()) {
             checkHeader(rows.get(0));
         }

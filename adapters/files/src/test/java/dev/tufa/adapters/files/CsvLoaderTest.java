@@ -151,6 +151,7 @@ class CsvLoaderTest extends CsvTestBase {
     void asksRatherThanGuessesAtLocalSpellings() {
         String local = "1;Tea;2,50;01.02.2024\n";
         assertThat(refusal(ITEMS, local), containsString("add DELIMITER ';'"));
+        assertThat(refusal(ITEMS, "Prices\n\n" + local), containsString("add DELIMITER ';'"));
         assertThat(refusal(ITEMS, local, "delimiter", ";"), containsString("add DECIMAL_SEPARATOR ','"));
         assertThat(refusal(ITEMS, local, "delimiter", ";", "decimal_separator", ","), containsString("DATESTYLE"));
         assertThat(
