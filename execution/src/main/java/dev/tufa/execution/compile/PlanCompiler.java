@@ -196,8 +196,8 @@ public final class PlanCompiler {
                 .compile(
                         scan,
                         wanted,
-                        (table, columns, filters, route) ->
-                                partitioning.scan(scan, new ScanTable(table, columns, filters, keys, route)));
+                        (table, columns, filters, screen, route) ->
+                                partitioning.scan(scan, new ScanTable(table, columns, filters, screen, keys, route)));
     }
 
     private Flow join(PhysicalJoin node, KeyOffers offers) {

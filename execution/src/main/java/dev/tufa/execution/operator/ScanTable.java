@@ -7,6 +7,7 @@ import dev.tufa.execution.runtime.Context;
 import dev.tufa.execution.runtime.Operator;
 import dev.tufa.execution.runtime.Slot;
 import dev.tufa.execution.scan.Offer;
+import dev.tufa.execution.scan.ResidualScreen;
 import dev.tufa.execution.scan.ScanFilters;
 import dev.tufa.execution.scan.TighteningScanner;
 import dev.tufa.spi.Progress;
@@ -27,7 +28,12 @@ import org.jspecify.annotations.Nullable;
  * @param joinKeys the joins and top-Ns above that may thin the rows out
  */
 public record ScanTable(
-        TableSnapshot planned, List<Integer> columns, ScanFilters filters, List<KeySource> joinKeys, ScanRoute route)
+        TableSnapshot planned,
+        List<Integer> columns,
+        ScanFilters filters,
+        @Nullable ResidualScreen screen,
+        List<KeySource> joinKeys,
+        ScanRoute route)
         implements Operator {
 
     /** A table of few splits is cut finer, so that all threads get a share. */
@@ -57,15 +63,23 @@ public record ScanTable(
         List<Split> splits = route.prune(context, table, table.splits(tests));
         List<Split> morsels = ReadBuckets.wanted(context, table, morsels(splits, context.threads()));
         Supplier<Scanner> scanners = () -> tightening.isEmpty()
-                ? table.scan(columns, tests)
+                ? scanner(context, table, tests)
                 : new TighteningScanner(() -> {
                     List<ColumnFilter> all = new ArrayList<>(tests);
                     tightening.forEach(source -> addFilter(source, context.get(source.slot), table, all));
-                    return table.scan(columns, all);
+                    return scanner(context, table, all);
                 });
         Progress progress = context.options().cancellation().progress();
         morsels.forEach(morsel -> progress.expect(morsel.rows()));
         route.read(context, table, morsels, () -> new Reporting(scanners.get(), progress), consumer);
+    }
+
+    private Scanner scanner(Context context, TableSnapshot table, List<ColumnFilter> tests) {
+        Scanner scanner = table.scan(columns, tests);
+        if (screen != null) {
+            scanner.screen(screen.open(context));
+        }
+        return scanner;
     }
 
     private record Reporting(Scanner scanner, Progress progress) implements Scanner {

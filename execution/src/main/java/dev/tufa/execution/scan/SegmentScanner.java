@@ -9,16 +9,22 @@ import dev.tufa.spi.data.Batch;
 import dev.tufa.spi.data.Layout;
 import dev.tufa.spi.data.Vector;
 import dev.tufa.spi.table.ColumnFilter;
+import dev.tufa.spi.table.RowScreen;
 import dev.tufa.spi.table.Scanner;
 import dev.tufa.spi.table.Split;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Filters a segment's encoded rows until a batch's worth have passed, and only then decodes the wanted columns. */
 public final class SegmentScanner implements Scanner {
     /** The rows that kernels take at once: enough to hide their calls, and few enough for the first-level cache. */
     static final int CHUNK_ROWS = 2048;
+
+    /** A screen that passes more than one row in this many costs more than the decoding that it spares. */
+    private static final int ROWS_PER_SCREENED_ROW = 2;
 
     private final IntFunction<Segment> segments;
     private final int[] columns;
@@ -38,6 +44,12 @@ public final class SegmentScanner implements Scanner {
 
     /** Zero until a row of the segment has passed, as its columns may not have been read. */
     private int batchRows;
+
+    private @Nullable RowScreen screen;
+    private int[] screened = {};
+
+    /** Whether the screen has so far paid in this segment. */
+    private boolean screening;
 
     /**
      * @param segments the segment of each split's part
@@ -75,28 +87,48 @@ public final class SegmentScanner implements Scanner {
     }
 
     @Override
+    public void screen(RowScreen offered) {
+        screen = offered;
+    }
+
+    @Override
     public @Nullable Batch next() {
-        if (segment == null) {
-            return null;
-        } else if (passedFrom == passedTo && filters.passesAll()) {
+        Segment source = segment;
+        while (source != null && selectNext(source)) {
+            if (!screening || applyScreen(source)) {
+                decode(source, any -> true);
+                return batch;
+            }
+        }
+        return null;
+    }
+
+    /** Selects the next rows that pass the filters, or returns false if there are none. */
+    private boolean selectNext(Segment source) {
+        if (passedFrom == passedTo && filters.passesAll()) {
             int from = position;
-            position = from + fitting(segment, end - from);
-            return decode(segment, Segment.ALL_ROWS, from, position - from);
+            position = from + fitting(source, end - from);
+            return select(Segment.ALL_ROWS, from, position - from);
         }
         if (passedTo - passedFrom < Batch.MAX_ROWS) {
             refill();
         }
         int from = passedFrom;
-        passedFrom = from + fitting(segment, passedTo - from);
-        return decode(segment, passed, from, passedFrom - from);
+        passedFrom = from + fitting(source, passedTo - from);
+        return select(passed, from, passedFrom - from);
     }
 
     /** How many of the rows go in one batch. */
     private int fitting(Segment source, int rows) {
         if (batchRows == 0 && rows > 0) {
             long bytes = 0;
-            for (int column : columns) {
-                bytes += source.column(column) instanceof Utf8Column text ? text.data().length : 0;
+            screening = false;
+            for (int i = 0; i < columns.length; i++) {
+                if (source.column(columns[i]) instanceof Utf8Column text) {
+                    bytes += text.data().length;
+                    // Only plain text is dear to decode.
+                    screening |= screen != null && !screen.reads(i) && source.rows() > Batch.MAX_ROWS;
+                }
             }
             batchRows = Batches.rowsThatFit(bytes / source.rows());
         }
@@ -113,15 +145,32 @@ public final class SegmentScanner implements Scanner {
         }
     }
 
-    private @Nullable Batch decode(Segment source, int[] rows, int from, int count) {
-        if (count == 0) {
-            return null;
+    private boolean select(int[] rows, int from, int count) {
+        if (count > 0) {
+            selection.set(rows, from, count);
+            batch.size = count;
         }
-        selection.set(rows, from, count);
+        return count > 0;
+    }
+
+    /** Narrows the selection, and returns whether any row is left. */
+    private boolean applyScreen(Segment source) {
+        RowScreen test = Objects.requireNonNull(screen);
+        decode(source, test::reads);
+        screened = screened.length == 0 ? new int[Batch.MAX_ROWS] : screened;
+        int count = test.select(batch, screened);
+        screening = count * ROWS_PER_SCREENED_ROW <= batch.size;
+        for (int i = 0; i < count; i++) {
+            screened[i] = selection.row(screened[i]);
+        }
+        return select(screened, 0, count);
+    }
+
+    private void decode(Segment source, IntPredicate wanted) {
         for (int i = 0; i < columns.length; i++) {
-            source.column(columns[i]).read(selection, targets[i]);
+            if (wanted.test(i)) {
+                source.column(columns[i]).read(selection, targets[i]);
+            }
         }
-        batch.size = count;
-        return batch;
     }
 }

@@ -35,7 +35,7 @@ public final class Selection {
         runs = start < count ? 0 : runs;
     }
 
-    int row(int index) {
+    public int row(int index) {
         return rows[from + index];
     }
 

@@ -7,6 +7,7 @@ import dev.tufa.execution.segment.Segment;
 import dev.tufa.spi.data.Batch;
 import dev.tufa.spi.data.Layout;
 import dev.tufa.spi.table.ColumnFilter;
+import dev.tufa.spi.table.RowScreen;
 import dev.tufa.spi.table.Scanner;
 import dev.tufa.spi.table.Split;
 import java.util.ArrayList;
@@ -70,6 +71,11 @@ final class PartScanner implements Scanner {
         if (!skipping) {
             segments.open(new Split(split.part(), part.rowOf(split.from()), part.rowOf(split.to())));
         }
+    }
+
+    @Override
+    public void screen(RowScreen screen) {
+        segments.screen(screen);
     }
 
     @Override

@@ -14,4 +14,7 @@ public interface Scanner {
      */
     @Nullable
     Batch next();
+
+    /** Offers a condition that the caller will apply anyway, so that rows which fail it need not be decoded. */
+    default void screen(RowScreen screen) {}
 }

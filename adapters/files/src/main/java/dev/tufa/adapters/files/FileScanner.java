@@ -7,6 +7,7 @@ import dev.tufa.execution.segment.ColumnCache;
 import dev.tufa.execution.segment.Segment;
 import dev.tufa.spi.data.Batch;
 import dev.tufa.spi.table.ColumnFilter;
+import dev.tufa.spi.table.RowScreen;
 import dev.tufa.spi.table.Scanner;
 import dev.tufa.spi.table.Split;
 import java.util.ArrayList;
@@ -81,6 +82,11 @@ final class FileScanner implements Scanner {
             }
         }
         return new LinkedHashMap<>(Maps.transformValues(started, ColumnCache::await));
+    }
+
+    @Override
+    public void screen(RowScreen screen) {
+        segments.screen(screen);
     }
 
     @Override
