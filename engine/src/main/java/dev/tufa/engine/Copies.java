@@ -8,6 +8,7 @@ import dev.tufa.adapters.files.Target;
 import dev.tufa.adapters.files.Work;
 import dev.tufa.execution.storage.MemoryTable;
 import dev.tufa.functions.Types;
+import dev.tufa.spi.SqlState;
 import dev.tufa.sql.Statement;
 import java.io.IOException;
 import java.io.InputStream;
@@ -57,8 +58,14 @@ final class Copies {
                 copy.table(),
                 copy.columns(),
                 execution,
-                (table, columns) ->
-                        loader.apply(new Target(table, columns, !copy.columns().isEmpty(), execution.zone()), work));
+                (table, columns) -> loader.apply(
+                        new Target(
+                                table,
+                                columns,
+                                !copy.columns().isEmpty(),
+                                execution.zone(),
+                                warning -> execution.connection.warn(SqlState.WARNING, warning)),
+                        work));
     }
 
     static Result to(Statement.CopyTo copy, Execution execution) {

@@ -33,6 +33,13 @@ public final class FileOptions implements Serializable {
         MDY
     }
 
+    /** What to do with a kind of row that a spreadsheet holds beside its data. */
+    public enum Treatment {
+        UNSTATED,
+        KEEP,
+        SKIP
+    }
+
     private static final long serialVersionUID = 1;
 
     /** Each format takes the options of those above it, and more. */
@@ -41,7 +48,16 @@ public final class FileOptions implements Serializable {
     private static final List<String> OF_JSON = and(OF_PARQUET, "encoding", "skip", "datestyle");
     private static final List<String> OF_TEXT = and(OF_JSON, "header", "delimiter", "null", "decimal_separator");
     private static final List<String> OF_CSV = and(
-            OF_TEXT, "quote", "escape", "force_null", "force_not_null", "force_quote", "skip_spaces", "spreadsheet");
+            OF_TEXT,
+            "quote",
+            "escape",
+            "force_null",
+            "force_not_null",
+            "force_quote",
+            "skip_spaces",
+            "spreadsheet",
+            "empty_rows",
+            "totals");
 
     private final Map<String, String> given;
     private final @Nullable Format format;
@@ -53,6 +69,8 @@ public final class FileOptions implements Serializable {
     public final char decimalSeparator;
     public final boolean skipSpaces;
     public final boolean spreadsheet;
+    public final Treatment emptyRows;
+    public final Treatment totals;
     final boolean overwrite;
 
     private FileOptions(Map<String, String> given) {
@@ -68,6 +86,8 @@ public final class FileOptions implements Serializable {
         decimalSeparator = character("decimal_separator", '.');
         skipSpaces = states("skip_spaces") && truth("skip_spaces") && delimiter("") != ' ';
         spreadsheet = states("spreadsheet") && truth("spreadsheet");
+        emptyRows = treatment("empty_rows");
+        totals = treatment("totals");
         overwrite = states("overwrite") && truth("overwrite");
     }
 
@@ -118,6 +138,11 @@ public final class FileOptions implements Serializable {
         Map<String, String> changed = new HashMap<>(given);
         changed.put(option, value);
         return parse(changed);
+    }
+
+    /** With lines of delimiters alone left out, unless the options say otherwise. */
+    public FileOptions skippingEmptyRows() {
+        return format() == Format.CSV && emptyRows == Treatment.UNSTATED ? with("empty_rows", "skip") : this;
     }
 
     private void checkTogether() {
@@ -205,6 +230,19 @@ public final class FileOptions implements Serializable {
             case "dmy" -> DateStyle.DMY;
             case "mdy" -> DateStyle.MDY;
             default -> throw invalid("datestyle", "must be 'dmy' or 'mdy'");
+        };
+    }
+
+    private Treatment treatment(String option) {
+        return switch (given.getOrDefault(option, "").toLowerCase(Locale.ROOT)) {
+            case "keep" -> Treatment.KEEP;
+            case "skip" -> Treatment.SKIP;
+            default -> {
+                if (states(option)) {
+                    throw invalid(option, "must be 'keep' or 'skip'");
+                }
+                yield Treatment.UNSTATED;
+            }
         };
     }
 

@@ -24,8 +24,7 @@ public final class Imports {
         if (checked.format() == Format.PARQUET) {
             throw new TufaException(SqlState.FEATURE_NOT_SUPPORTED, "Parquet can be read only from a file");
         }
-        writer.appendAll(
-                TextLoader.chunks(in, FileErrors.STREAM, checked, target), work.threads(), work.cancellation());
+        TextLoader.load(in, FileErrors.STREAM, checked, target, writer, work);
         return writer.commit();
     }
 
@@ -59,8 +58,7 @@ public final class Imports {
                     "\"" + file + "\" and the files before it differ in format; choose with a glob");
         }
         try (InputStream in = Files.newInputStream(file)) {
-            writer.appendAll(
-                    TextLoader.chunks(in, file.toString(), options, target), work.threads(), work.cancellation());
+            TextLoader.load(in, file.toString(), options, target, writer, work);
         } catch (IOException e) {
             throw FileErrors.failed("read", file, e);
         }

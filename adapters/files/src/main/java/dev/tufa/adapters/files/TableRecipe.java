@@ -45,7 +45,7 @@ public final class TableRecipe implements Serializable {
                     SqlState.INVALID_TABLE_DEFINITION, "a table needs a column besides the keys of its folders");
         }
         ZoneId zone = ZoneId.of(source.zone());
-        FileOptions options = FileOptions.parse(source.options()).as(format);
+        FileOptions options = FileOptions.parse(source.options()).as(format).skippingEmptyRows();
         Survey survey = files.files().isEmpty()
                 ? new Survey(declared, List.of())
                 : format.survey(new Survey.Request(source.location(), files.files(), declared, options, zone, work));

@@ -6,6 +6,7 @@ import dev.tufa.spi.data.Batch;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.calcite.rel.type.RelDataType;
 
 /**
@@ -14,8 +15,13 @@ import org.apache.calcite.rel.type.RelDataType;
  * @param columns those that the data fills, in its order; the others are null
  * @param listed whether the statement listed them, so that data which names its columns may have others too
  * @param zone the time zone of times that state none
+ * @param warnings is told of what was loaded but may not be meant
  */
-public record Target(MemoryTable table, List<Integer> columns, boolean listed, ZoneId zone) {
+public record Target(MemoryTable table, List<Integer> columns, boolean listed, ZoneId zone, Consumer<String> warnings) {
+    public Target(MemoryTable table, List<Integer> columns, boolean listed, ZoneId zone) {
+        this(table, columns, listed, zone, warning -> {});
+    }
+
     public RelDataType filled() {
         return Types.FACTORY.createStructType(
                 columns.stream().map(table.rowType().getFieldList()::get).toList());

@@ -71,7 +71,7 @@ class CsvLoaderTest extends CsvTestBase {
                 .toList();
         assertThat(read(ITEMS, many).equals(expected), is(true));
         assertThat(refusal(ITEMS, many + "x,,,\n"), startsWith("file \"f.csv\", line 140001, column \"id\": invalid"));
-        assertThat(refusal(ITEMS, many + "\n,,,\n"), startsWith("file \"f.csv\", line 140002: null value in column"));
+        assertThat(refusal(ITEMS, many + "\n,a,,\n"), startsWith("file \"f.csv\", line 140002: null value in column"));
         assertThat(refusal(ITEMS, many + "5,,,\n"), startsWith("file \"f.csv\", line 140001: duplicate key value"));
     }
 

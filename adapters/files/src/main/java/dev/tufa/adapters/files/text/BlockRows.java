@@ -2,6 +2,7 @@ package dev.tufa.adapters.files.text;
 
 import dev.tufa.adapters.files.Field;
 import dev.tufa.adapters.files.FileErrors;
+import dev.tufa.adapters.files.FileOptions.Treatment;
 import dev.tufa.adapters.files.Format;
 import dev.tufa.adapters.files.text.TextLayout.Leniency;
 import dev.tufa.spi.SqlState;
@@ -11,6 +12,7 @@ import dev.tufa.spi.data.Vector;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a block's rows: it splits a batch of records, and then converts their fields a column at a time. */
@@ -18,10 +20,13 @@ final class BlockRows {
     /** Few enough for the fields and their text to stay in the CPU's cache. */
     private static final int FIELDS_AT_ONCE = 8192;
 
+    private static final Pattern TOTALS_LABEL = Pattern.compile("(?i) *(grand |sub-?)?totals?:? *");
+
     final Fields fields = new Fields();
     private final TextLayout layout;
     private final Records records;
     private final int width;
+    private final boolean skipTotals;
     private final List<Integer> wanted;
     private final List<FieldReader> readers;
     private final long[] lines;
@@ -35,6 +40,7 @@ final class BlockRows {
         this.layout = layout;
         this.wanted = wanted;
         width = layout.fields().size();
+        skipTotals = layout.options().totals == Treatment.SKIP;
         Map<String, Integer> keys = new HashMap<>();
         records = layout.options().format() == Format.JSON
                 ? new JsonRecords(block, layout.file(), key -> keys.computeIfAbsent(key, this::columnOf), width)
@@ -64,7 +70,7 @@ final class BlockRows {
         rows = 0;
         try {
             while (broken == null && rows < lines.length && records.next(fields)) {
-                if (isRow(fields.size - rows * width)) {
+                if (isRow(fields.size - rows * width) && !(skipTotals && isTotals(rows))) {
                     lines[rows++] = records.line();
                 }
                 fields.size = rows * width;
@@ -80,6 +86,20 @@ final class BlockRows {
 
     long line(int row) {
         return lines[row];
+    }
+
+    long firstEmptyRow() {
+        return records.firstEmptyRow;
+    }
+
+    /** Whether a row's first value is a word like "Total", with others after it. */
+    boolean isTotals(int row) {
+        for (int field = row * width; field < (row + 1) * width - 1; field++) {
+            if (fields.length(field) > 0) {
+                return TOTALS_LABEL.matcher(fields.string(field)).matches();
+            }
+        }
+        return false;
     }
 
     private boolean isRow(int count) {

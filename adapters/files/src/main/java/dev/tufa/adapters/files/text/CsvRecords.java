@@ -13,6 +13,7 @@ final class CsvRecords extends Records {
     private final Mark quote;
     private final Mark escape;
     private final boolean skipSpaces;
+    private final boolean skipEmptyRows;
 
     CsvRecords(Block block, String file, FileOptions options) {
         super(block, file);
@@ -20,11 +21,19 @@ final class CsvRecords extends Records {
         quote = new Mark(options.quote);
         escape = new Mark(options.escape);
         skipSpaces = options.skipSpaces;
+        skipEmptyRows = options.emptyRows == FileOptions.Treatment.SKIP;
     }
 
     @Override
     int split(Fields fields) {
         fields.text = text;
+        int endOfEmptyRow = endOfDelimiters();
+        if (endOfEmptyRow > position && isLineBreak(text[endOfEmptyRow])) {
+            if (skipEmptyRows) {
+                return endOfEmptyRow;
+            }
+            firstEmptyRow = Math.min(firstEmptyRow, nextLine);
+        }
         for (int at = position; ; at += delimiter.length) {
             while (skipSpaces && text[at] == ' ') {
                 at++;
@@ -40,6 +49,15 @@ final class CsvRecords extends Records {
                 return at;
             }
         }
+    }
+
+    /** Where the delimiters that start the record end, with any spaces after them. */
+    private int endOfDelimiters() {
+        int at = position;
+        while (delimiter.isAt(text, at) || (at > position && text[at] == ' ')) {
+            at += text[at] == ' ' ? 1 : delimiter.length;
+        }
+        return at;
     }
 
     private int endOfBare(int from) {

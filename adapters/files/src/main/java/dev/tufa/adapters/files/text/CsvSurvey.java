@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
  * What one pass over a whole CSV file finds.
@@ -22,6 +23,9 @@ import java.util.stream.Stream;
  * @param extents the blocks, with those other rows counted
  */
 record CsvSurvey(DataFile file, TextLayout layout, List<String> first, List<ColumnGuess> rest, List<Extent> extents) {
+    /** @param totalsLine that of a block's last row, if it is labelled as totals; else 0 */
+    private record Findings(List<ColumnGuess> columns, long totalsLine) {}
+
     static CsvSurvey of(DataFile file, Survey.Request request) {
         FirstRows top = Dialects.top(file, request.options());
         List<String> first = top.firstFields();
@@ -40,20 +44,33 @@ record CsvSurvey(DataFile file, TextLayout layout, List<String> first, List<Colu
                 Leniency.INFERRED);
         List<ColumnGuess> rest = guesses(layout);
         List<Extent> extents = new ArrayList<>();
+        long totalsLine = 0;
         for (var block : Pass.over(file, top.options, request.work(), text -> guess(layout, text))) {
             extents.add(block.extent());
-            merge(rest, block.findings());
+            merge(rest, block.findings().columns());
+            totalsLine = block.extent().rows() > 0 ? block.findings().totalsLine() : totalsLine;
+        }
+        if (totalsLine > 0
+                && request.options().totals == FileOptions.Treatment.UNSTATED
+                && rest.stream().anyMatch(column -> SqlTypeUtil.isNumeric(column.type(false)))) {
+            throw FileErrors.malformed(
+                    file.name(),
+                    totalsLine,
+                    "this looks like a row of totals, which sums would count twice; give TOTALS 'skip' or 'keep' in"
+                            + " CREATE EXTERNAL TABLE");
         }
         return new CsvSurvey(file, layout, first, rest, extents);
     }
 
-    private static Pass.Result<List<ColumnGuess>> guess(TextLayout layout, Block block) {
+    private static Pass.Result<Findings> guess(TextLayout layout, Block block) {
         List<ColumnGuess> guesses = guesses(layout);
         byte[] nullText = layout.options().nullText().getBytes(StandardCharsets.UTF_8);
         BlockRows rows = new BlockRows(layout, block, List.of());
         Fields fields = rows.fields;
         int total = 0;
+        long totalsLine = 0;
         for (int count = rows.next(); count > 0; total += count, count = rows.next()) {
+            totalsLine = rows.isTotals(count - 1) ? rows.line(count - 1) : 0;
             for (int column = 0; column < guesses.size(); column++) {
                 ColumnGuess guess = guesses.get(column);
                 for (int row = 0; row < count && !guess.isSettled(); row++) {
@@ -65,7 +82,7 @@ record CsvSurvey(DataFile file, TextLayout layout, List<String> first, List<Colu
                 }
             }
         }
-        return new Pass.Result<>(Extent.of(block, total), guesses);
+        return new Pass.Result<>(Extent.of(block, total), new Findings(guesses, totalsLine));
     }
 
     static List<ColumnGuess> guesses(TextLayout layout) {

@@ -15,6 +15,9 @@ abstract class Records {
     /** The line at {@link #position}. */
     long nextLine;
 
+    /** The first line so far that holds delimiters alone and was kept as a row. */
+    long firstEmptyRow = Long.MAX_VALUE;
+
     private long line;
 
     Records(Block block, String file) {
