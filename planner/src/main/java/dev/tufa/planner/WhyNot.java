@@ -6,6 +6,7 @@ import dev.tufa.rules.hint.Hint;
 import dev.tufa.spi.SqlState;
 import dev.tufa.spi.TufaException;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -79,9 +80,8 @@ public record WhyNot(
     private static WhyNot compare(String hints, Plan chosen, Plan alternative, @Nullable Flip flip, long budget) {
         double ownOrder = chosen.search().joinCost();
         double otherOrder = alternative.search().joinCost();
-        String orders = Explain.millis(otherOrder) + " ms against " + Explain.millis(ownOrder);
-        String totals = Explain.millis(alternative.cost().total()) + " ms against "
-                + Explain.millis(chosen.cost().total());
+        String orders = against(otherOrder, ownOrder);
+        String totals = against(alternative.cost().total(), chosen.cost().total());
         Verdict verdict = Verdict.COSTS_MORE;
         String reason;
         if (!chosen.exact() && otherOrder * ROUNDING < ownOrder) {
@@ -98,6 +98,14 @@ public record WhyNot(
             reason = "it costs no more (" + totals + "), but the search does not try such a plan unasked";
         }
         return new WhyNot(hints, verdict, reason, chosen, alternative, flip);
+    }
+
+    /** Where both costs print alike, their difference tells them apart. */
+    private static String against(double other, double own) {
+        String text = Explain.millis(other) + " ms against " + Explain.millis(own);
+        return Explain.millis(other).equals(Explain.millis(own)) && own > 0 && other > own * ROUNDING
+                ? String.format(Locale.ROOT, "%s (%.2g%% more)", text, 100 * (other / own - 1))
+                : text;
     }
 
     public String text() {

@@ -51,12 +51,12 @@ final class WhyNotReport {
         return out
                 + String.format(
                         Locale.ROOT,
-                        "\nDeciding estimate: %s, rows=%s [%s]\nThe choice flips at %,d rows, %.1f times %s: /*+ %s */",
+                        "\nDeciding estimate: %s, rows=%s [%s]\nThe choice flips at %,d rows, %s times %s: /*+ %s */",
                         flip.tables(),
                         Explain.count(flip.estimate()),
                         flip.source(),
                         flip.flipsAt(),
-                        flip.factor(),
+                        String.format(Locale.ROOT, flip.factor() < 1.1 ? "%.3f" : "%.1f", flip.factor()),
                         flip.flipsAt() < flip.estimate() ? "fewer" : "more",
                         flip.hint());
     }
