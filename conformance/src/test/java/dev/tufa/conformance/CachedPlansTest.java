@@ -52,6 +52,14 @@ class CachedPlansTest {
                 "SELECT sum(id) OVER (ORDER BY id {ROWS|RANGE|GROUPS} {1|2} PRECEDING {|EXCLUDE CURRENT ROW}) FROM t WHERE n = 1",
                 "SELECT sum(id) OVER (ORDER BY n NULLS {FIRST|LAST} {ROWS UNBOUNDED PRECEDING EXCLUDE TIES|GROUPS 1 PRECEDING|RANGE 1 PRECEDING}) FROM t WHERE id IN (1, 3, 6)",
                 "SELECT v FROM t, (VALUES ({1.0|1.00|2}), (3)) x (v) WHERE id = 1",
+                "SELECT id * {1|2|3} + {0|1|2147483600}, d / {2|3|4.0}, n % {0|2|3|4} FROM t WHERE id < 9",
+                "SELECT CASE WHEN n > {0|1|2} THEN {6|7} / (n - {0|1|2}) END, f * {1e0|2e0|1e308} FROM t",
+                "SELECT id FROM t WHERE n IN ({1|2}, {2|3|4}, {4|5|NULL}) OR s LIKE {'v1'|'%2'|'v_'|'%'}",
+                "SELECT id FROM t WHERE s NOT IN ({'v1'|'v2'}, {'v3'|'v4'}) AND n NOT IN ({0|1}, {2|3})",
+                "SELECT a.id, z.id FROM t a LEFT JOIN t z ON z.id = a.n + {1|2|3} AND z.n <> {2|3|4}",
+                "SELECT id % {2|3|4}, sum(n * {2|3|4}) FROM t GROUP BY 1 HAVING min(id) + {1|2} > 3",
+                "SELECT id, (SELECT max(n) FROM t WHERE id = a.id + {1|2|3}), day + {1|2} FROM t a",
+                "WITH RECURSIVE r (k) AS (SELECT 1 UNION ALL SELECT k + {1|2|3} FROM r WHERE k < {5|9}) SELECT k FROM r",
                 "SELECT n FROM t {INTERSECT|EXCEPT} {|ALL} SELECT id FROM t WHERE id < {3|4}"
             })
     void answersDoNotDependOnTheCache(String template) throws SQLException {

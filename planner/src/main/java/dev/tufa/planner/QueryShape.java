@@ -1,5 +1,6 @@
 package dev.tufa.planner;
 
+import com.google.common.collect.Sets;
 import dev.tufa.spi.Evaluator;
 import dev.tufa.spi.rel.CommonTable;
 import dev.tufa.spi.rel.Hints;
@@ -9,10 +10,13 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.calcite.plan.RelDigest;
 import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rex.RexCall;
@@ -28,17 +32,29 @@ import org.jspecify.annotations.Nullable;
 /**
  * A logical plan taken apart into what a cached plan depends on and the constants that may change under it.
  *
- * <p>A constant is lifted into a parameter where a filter's conjunct compares it with a column. Rewrites learn most from
- * the others, such as those under OR, in IN lists and in patterns, so they stay part of the key.
+ * <p>Those constants are lifted into parameters. Rewrites learn much from constants, so the others stay part of the key.
  */
 final class QueryShape {
+    /** Which constants are lifted. */
+    enum Reach {
+        /** Those that a filter's conjunct compares with a column. */
+        COMPARISONS,
+        /** Every operand of a comparison, of arithmetic or of LIKE. */
+        OPERANDS
+    }
+
     /** Equal for plans that differ only in lifted constants, and in the versions of the tables that they read. */
     record Key(List<RelDigest> bodies, List<Object> context) {}
 
     /** A plan with more constant rows is more data than query, and not worth keeping. */
     private static final int MAX_VALUES_ROWS = 100;
 
+    private static final Set<SqlKind> WITH_LIFTED_OPERANDS = Sets.union(
+                    Sets.union(SqlKind.BINARY_COMPARISON, SqlKind.BINARY_ARITHMETIC), Set.of(SqlKind.LIKE))
+            .immutableCopy();
+
     private final Evaluator evaluator;
+    private final Reach reach;
     private final List<@Nullable Object> values;
     private final Map<RexLiteral, RexDynamicParam> lifted = new HashMap<>();
     private final Map<Integer, CommonTable.Definition> definitions = new LinkedHashMap<>();
@@ -49,7 +65,8 @@ final class QueryShape {
     private boolean cacheable = true;
 
     /** @param bound the values of the statement's own parameters */
-    QueryShape(RelNode root, Evaluator evaluator, List<@Nullable Object> bound) {
+    QueryShape(RelNode root, Evaluator evaluator, List<@Nullable Object> bound, Reach reach) {
+        this.reach = reach;
         this.evaluator = evaluator;
         this.values = new ArrayList<>(bound);
         this.boundCount = bound.size();
@@ -119,7 +136,10 @@ final class QueryShape {
                 return parameter;
             }
         });
-        if (result instanceof Filter filter) {
+        if (reach == Reach.OPERANDS) {
+            boolean computes = result instanceof Filter || result instanceof Project || result instanceof Join;
+            return computes ? result.accept(new OperandLifter()) : result;
+        } else if (result instanceof Filter filter) {
             return filter.copy(filter.getTraitSet(), filter.getInput(), liftConjuncts(filter.getCondition()));
         }
         return result;
@@ -161,6 +181,30 @@ final class QueryShape {
             }
         }
         return condition;
+    }
+
+    /** Lifts each largest operand that is made of literals alone. */
+    private final class OperandLifter extends RexShuttle {
+        private final Set<RexNode> constantCalls = Sets.newIdentityHashSet();
+
+        @Override
+        public RexNode visitCall(RexCall call) {
+            RexCall visited = (RexCall) super.visitCall(call);
+            if (visited.getOperands().stream().allMatch(this::isConstant)) {
+                constantCalls.add(visited);
+            } else if (call.isA(WITH_LIFTED_OPERANDS)) {
+                return visited.clone(
+                        call.getType(),
+                        visited.getOperands().stream()
+                                .map(operand -> isConstant(operand) ? parameter(operand) : operand)
+                                .toList());
+            }
+            return visited;
+        }
+
+        private boolean isConstant(RexNode node) {
+            return node instanceof RexLiteral || constantCalls.contains(node);
+        }
     }
 
     /** Equal constants share a parameter, so that subplans that were the same stay the same. */

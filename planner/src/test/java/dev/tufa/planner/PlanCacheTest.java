@@ -55,6 +55,19 @@ class PlanCacheTest {
     }
 
     @Test
+    void operandsBecomeParametersOnceTheyChange() {
+        String sql = "select id * %s from events where kind = %s";
+        plan(sql.formatted(2, 1));
+        plan(sql.formatted(2, 3));
+        assertThat(plan(sql.formatted(2, 4)).parameters(), contains(4L));
+
+        assertThat(plan(sql.formatted(5, 4)).hit(), is(false));
+        PlanCache.Use<String> use = plan(sql.formatted("(3 + 4)", 1));
+        assertThat(use.hit(), is(true));
+        assertThat(use.parameters(), contains(1L, 7L));
+    }
+
+    @Test
     void whatWasFoldedFromOneValueIsNotUsedForAnother() {
         int[][] bounds = {{5, 2}, {2, 5}, {3, 3}, {6, 1}, {4, 4}, {1, 6}};
         for (int[] bound : bounds) {
@@ -141,5 +154,7 @@ class PlanCacheTest {
         where("kind in (select id from events where kind in (1, 2))");
         assertThat(where("kind in (select id from events where kind in (1, 2))").hit(), is(true));
         assertThat(where("kind in (select id from events where kind in (1, 3))").hit(), is(false));
+        assertThat(
+                where("kind in (select kind from events where kind in (1, 3))").hit(), is(false));
     }
 }
