@@ -97,6 +97,26 @@ class SqlOptimizerTest {
         advice.after().forEach(setting -> execute(database.connection, setting));
     }
 
+    @Test
+    void aGainThatRestsOnAGuessOfWhatSpillsIsNotTrusted() throws IOException, SQLException {
+        try (Connection postgres = SharedPostgres.server().newDatabase()) {
+            execute(postgres, """
+                    ALTER DATABASE %s SET work_mem = '64kB';
+                    CREATE TABLE shop (id int PRIMARY KEY);
+                    INSERT INTO shop SELECT generate_series(1, 3000);
+                    CREATE TABLE sale AS SELECT i AS id, i %% 300 AS shop, md5(i::text) AS note
+                    FROM generate_series(1, 30000) n(i);
+                    ANALYZE""".formatted(postgres.getCatalog()));
+            Database database = Database.of(SharedPostgres.server().url(postgres), postgres);
+            try (SqlOptimizer closed = database.optimizer) {
+                Advice advice = database.advise("""
+                        SELECT shop.id, count(sale.id) FROM shop LEFT JOIN sale ON shop = shop.id AND note NOT LIKE '%abc%'
+                        GROUP BY shop.id""");
+                assertThat(advice.note(), containsString("no clear gain"));
+            }
+        }
+    }
+
     private static List<String> columns(Database database, String sql) throws SQLException {
         try (Statement statement = database.connection.createStatement()) {
             ResultSetMetaData metadata = statement.executeQuery(sql).getMetaData();

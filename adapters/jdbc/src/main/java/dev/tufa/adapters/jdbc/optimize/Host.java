@@ -23,6 +23,16 @@ enum Host {
             // A parallel plan would show only one worker's share.
             statement.execute("SET LOCAL max_parallel_workers_per_gather = 0");
             HostPlan before = HostPlan.of(statement, original);
+            double gain = gain(statement, before, optimized, plans);
+            if (before.hasSubplan()) {
+                return gain;
+            }
+            // Its charge for spilling is a cliff, and its guess of a plan's groups may fall on either side.
+            statement.execute("SET LOCAL work_mem = '1GB'; SET LOCAL join_collapse_limit TO DEFAULT");
+            return Math.min(gain, gain(statement, HostPlan.of(statement, original), optimized, plans));
+        }
+
+        private double gain(Statement statement, HostPlan before, String optimized, Plans plans) throws SQLException {
             statement.execute(hold().replace("SET", "SET LOCAL"));
             HostPlan after = HostPlan.of(statement, optimized);
             double doubt = before.hasSubplan() && !after.hasSubplan() ? SUBPLAN_OVERCHARGE : 1;
