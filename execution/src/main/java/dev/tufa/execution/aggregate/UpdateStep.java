@@ -11,6 +11,7 @@ import dev.tufa.execution.codegen.KernelWriter;
 import dev.tufa.execution.codegen.Step;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 
@@ -24,11 +25,15 @@ record UpdateStep(Map<Measure, Measure.Place> measures, int wordStride, boolean 
         Expression words = block.hoist(Expressions.field(table, "words"));
         Expression group = grouped ? block.keep(at(groups, writer.inputRow())) : ZERO;
         Expression firstWord = grouped ? block.keep(Expressions.multiply(group, literal(wordStride))) : ZERO;
+        Map<Integer, Expression> locals = new TreeMap<>();
         measures.forEach((measure, place) -> block.when(
                 measure.filter() < 0
                         ? TRUE
                         : row.get(measure.filter()).read(block).isTrue(),
-                () -> measure.writeUpdate(new StateWriter(writer, table, group, words, firstWord, place), row)));
+                () -> measure.writeUpdate(
+                        new StateWriter(writer, table, group, words, firstWord, place, grouped ? null : locals), row)));
+        block.leaveTo(1);
+        locals.forEach((word, local) -> block.assign(at(words, literal(word)), local));
         return List.of();
     }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +33,11 @@ final class Dfa {
     record Paths(ImmutableIntArray nodes, int previous, boolean longest) {}
 
     /** How a path got where it is: from which path of the state before, and past which marks. */
-    record Origin(int path, ImmutableIntArray slots) {}
+    record Origin(int path, ImmutableIntArray slots) {
+        boolean isIdle(int place) {
+            return path == place && slots.isEmpty();
+        }
+    }
 
     static final class State {
         /** By ASCII character, and last for the end of the text. */
@@ -56,9 +61,10 @@ final class Dfa {
      * @param origins one for each of the target's paths
      * @param match set if a match ends ahead of this step's character
      * @param last whether there are no paths left
+     * @param idle whether each path stays in its place and passes no mark
      */
     record Step(
-            State target, List<Origin> origins, @Nullable Origin match, boolean last) {}
+            State target, List<Origin> origins, @Nullable Origin match, boolean last, boolean idle) {}
 
     private final Nfa nfa;
     private final Map<Paths, State> states = new ConcurrentHashMap<>();
@@ -155,7 +161,9 @@ final class Dfa {
             }
         }
         State target = state(new Paths(targets.build(), c == '\n' ? c : ' ', paths.longest));
-        return new Step(target, List.copyOf(origins), match, origins.isEmpty());
+        boolean idle = IntStream.range(0, origins.size())
+                .allMatch(path -> origins.get(path).isIdle(path));
+        return new Step(target, List.copyOf(origins), match, origins.isEmpty(), idle);
     }
 
     private static boolean holds(Nfa.Anchor anchor, int previous, int next) {

@@ -1,19 +1,19 @@
 package dev.tufa.functions.regex;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One pass of a {@link Dfa} over a text, in time linear in the text's length. */
 final class DfaRun {
+    private static final int FIRST_STEPS = 8;
+
     private final Dfa dfa;
     private final String text;
 
-    /** The steps taken, without repeats, and the position at which each was first taken. */
-    private Dfa.Step[] steps = new Dfa.Step[16];
+    /** The steps that were not idle, without repeats, and where each one's repeats start and end. */
+    private Dfa.Step[] steps = new Dfa.Step[FIRST_STEPS];
 
-    private int[] positions = new int[16];
+    private int[] bounds = new int[2 * FIRST_STEPS];
     private int count;
 
     private DfaRun(Dfa dfa, String text) {
@@ -59,39 +59,48 @@ final class DfaRun {
 
     private int @Nullable [] run(int from, boolean longest) {
         Dfa.State state = dfa.start(text, from, longest);
-        int lastMatch = -1;
+        Dfa.Origin match = null;
+        int matchEnd = 0;
         for (int at = from; ; ) {
             Dfa.Step step = step(dfa, state, text, at);
-            lastMatch = step.match() == null ? lastMatch : count;
-            note(step, at);
             if (step.last()) {
-                return lastMatch < 0 ? null : offsets(lastMatch);
+                return step.match() != null
+                        ? offsets(step.match(), at)
+                        : match != null ? offsets(match, matchEnd) : null;
             }
-            at = after(step, state, text, at);
+            int next = after(step, state, text, at);
+            if (step.match() != null) {
+                match = step.match();
+                matchEnd = before(next);
+            }
+            if (!step.idle()) {
+                note(step, at, next);
+            }
+            at = next;
             state = step.target();
         }
     }
 
-    private void note(Dfa.Step step, int at) {
+    private void note(Dfa.Step step, int from, int to) {
         if (count == steps.length) {
             steps = Arrays.copyOf(steps, 2 * count);
-            positions = Arrays.copyOf(positions, 2 * count);
+            bounds = Arrays.copyOf(bounds, 4 * count);
         }
         steps[count] = step;
-        positions[count++] = at;
+        bounds[2 * count] = from;
+        bounds[2 * count++ + 1] = to;
     }
 
     /** Walks back along the path that matched. The first mark met for a slot is the one that counts. */
-    private int[] offsets(int lastMatch) {
+    private int[] offsets(Dfa.Origin match, int end) {
         int[] offsets = new int[2 * dfa.groups() + 2];
         Arrays.fill(offsets, -1);
-        int at = lastMatch == count - 1 ? positions[lastMatch] : before(positions[lastMatch + 1]);
-        int path = mark(requireNonNull(steps[lastMatch].match()), at, offsets);
-        for (int run = lastMatch; offsets[0] < 0; run--) {
-            while (at > positions[run]) {
+        int path = mark(match, end, offsets);
+        for (int run = count - 1; offsets[0] < 0; run--) {
+            int start = bounds[2 * run];
+            for (int at = Math.min(end, bounds[2 * run + 1]); at > start; ) {
                 Dfa.Origin origin = steps[run].origins().get(path);
-                boolean idle = origin.path() == path && origin.slots().isEmpty();
-                at = idle ? positions[run] : before(at);
+                at = at == start + 1 || origin.isIdle(path) ? start : before(at);
                 path = mark(origin, at, offsets);
             }
         }

@@ -38,9 +38,13 @@ public final class Regex {
             return offsets[2 * group + 1];
         }
 
+        boolean has(int group) {
+            return group <= groups() && start(group) >= 0;
+        }
+
         @Nullable
         String group(int group) {
-            return group > groups() || start(group) < 0 ? null : text.substring(start(group), end(group));
+            return has(group) ? text.substring(start(group), end(group)) : null;
         }
     }
 
@@ -89,7 +93,7 @@ public final class Regex {
     List<Match> findAll(String text, int from, long limit) {
         // A bad expression is an error even where there is no text to search.
         Compiled expression = compiled();
-        List<Match> matches = new ArrayList<>();
+        List<Match> matches = new ArrayList<>(1);
         for (int at = from; at <= text.length() && matches.size() < limit; ) {
             Match match = find(expression, text, at);
             if (match == null) {

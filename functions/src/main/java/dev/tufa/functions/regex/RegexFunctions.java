@@ -1,6 +1,5 @@
 package dev.tufa.functions.regex;
 
-import com.google.common.base.Strings;
 import dev.tufa.functions.Errors;
 import dev.tufa.functions.regex.Regex.Match;
 import dev.tufa.functions.text.Texts;
@@ -106,8 +105,8 @@ public final class RegexFunctions {
                     c == '\\' && i + 1 < replacement.length() ? "&123456789\\".indexOf(replacement.charAt(i + 1)) : -1;
             if (reference < 0 || reference > 9) {
                 result.append(c);
-            } else {
-                result.append(Strings.nullToEmpty(match.group(reference)));
+            } else if (match.has(reference)) {
+                result.append(match.text(), match.start(reference), match.end(reference));
             }
             i += reference < 0 ? 0 : 1;
         }

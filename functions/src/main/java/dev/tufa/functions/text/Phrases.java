@@ -173,6 +173,9 @@ public final class Phrases {
         List<String> parts = separator == null || text.isEmpty()
                 ? text.codePoints().mapToObj(Character::toString).toList()
                 : split(text, (String) separator);
+        if (nullText == null) {
+            return Collections.unmodifiableList(parts);
+        }
         List<@Nullable Object> elements = new ArrayList<>();
         parts.forEach(part -> elements.add(part.equals(nullText) ? null : part));
         return Collections.unmodifiableList(elements);

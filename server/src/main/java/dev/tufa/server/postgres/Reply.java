@@ -2,6 +2,7 @@ package dev.tufa.server.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Ascii;
 import dev.tufa.functions.number.NumberText;
 import dev.tufa.spi.SqlState;
 import dev.tufa.spi.TufaException;
@@ -75,7 +76,19 @@ final class Reply {
     }
 
     Reply text(String text) {
-        return bytes(text.getBytes(UTF_8));
+        byte[] array = room(text.length()).array();
+        int at = buffer.position();
+        int bits = 0;
+        // Most values are ASCII, and so need no array of their own.
+        for (int i = 0; i < text.length(); i++) {
+            bits |= text.charAt(i);
+            array[at + i] = (byte) text.charAt(i);
+        }
+        if (bits > Ascii.MAX) {
+            return bytes(text.getBytes(UTF_8));
+        }
+        buffer.position(at + text.length());
+        return this;
     }
 
     void number(long unscaled, int scale) {

@@ -126,7 +126,9 @@ public final class Vector {
                 case OBJECT -> System.arraycopy(source.objects, from, objects, to, count);
             }
         }
-        if (source.nulls != null || source.overflow != null) {
+        if (source.nulls != null && nulls != null && source.overflow == null) {
+            System.arraycopy(source.nulls, from, nulls, to, count);
+        } else if (source.nulls != null || source.overflow != null) {
             for (int i = 0; i < count; i++) {
                 copyMarks(source, from + i, to + i);
             }
@@ -152,10 +154,25 @@ public final class Vector {
                 }
             }
         }
-        if (source.nulls != null || source.overflow != null) {
+        if (source.overflow != null) {
             for (int i = 0; i < count; i++) {
                 copyMarks(source, rows[from + i], to + i);
             }
+        } else if (source.nulls != null) {
+            gatherNulls(source.nulls, rows, from, to, count);
+        }
+    }
+
+    /** From the first null on it copies every flag, as a branch on scattered nulls is often mispredicted. */
+    private void gatherNulls(boolean[] source, int[] rows, int from, int to, int count) {
+        int i = 0;
+        for (; nulls == null && i < count; i++) {
+            if (source[rows[from + i]]) {
+                setNull(to + i);
+            }
+        }
+        for (boolean[] flags = nulls; flags != null && i < count; i++) {
+            flags[to + i] |= source[rows[from + i]];
         }
     }
 
