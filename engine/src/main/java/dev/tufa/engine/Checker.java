@@ -7,6 +7,7 @@ import dev.tufa.spi.Cancellation;
 import dev.tufa.spi.SqlState;
 import dev.tufa.spi.TufaException;
 import dev.tufa.spi.TufaException.Place;
+import dev.tufa.spi.data.WellFormed;
 import dev.tufa.sql.Script;
 import dev.tufa.sql.Sources;
 import dev.tufa.sql.SqlText;
@@ -61,8 +62,13 @@ public final class Checker {
     public static List<Diagnostic> check(Connection connection, String text) {
         Cancellation cancellation = connection.cancellation(Duration.ZERO);
         return LargeStack.call(cancellation, () -> {
-            Checker checker = new Checker(connection, SqlText.of(text), false, cancellation);
-            checker.checkAll(Pieces.of(text));
+            Checker checker = new Checker(connection, SqlText.of(WellFormed.mended(text)), false, cancellation);
+            int half = WellFormed.nextHalf(text, 0);
+            if (half >= 0) {
+                checker.reportHalfPair(half);
+            } else {
+                checker.checkAll(Pieces.of(text));
+            }
             return checker.found.stream().sorted(TEXT_ORDER).toList();
         });
     }
@@ -150,6 +156,14 @@ public final class Checker {
             Place place = warning.place() != null ? warning.place() : Step.place(piece);
             add(Severity.WARNING, warning.state(), warning.reason(), new Suggestions.Marked(place, null));
         }
+    }
+
+    /** Such a text is refused as a whole, so this is its only error. */
+    private void reportHalfPair(int offset) {
+        TufaException error = WellFormed.refusal();
+        SqlText half = text.slice(offset, offset + 1);
+        Place place = new Place(half.line(), half.column(), half.text());
+        add(Severity.ERROR, error.state(), error.reason(), new Suggestions.Marked(place, null));
     }
 
     private void reportInScript(TufaException mistake, SqlText script, Words words, Lines scriptLines) {

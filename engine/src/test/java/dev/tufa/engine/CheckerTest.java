@@ -143,4 +143,27 @@ class CheckerTest {
                 "ATTACH '****' AS;\n              ^^",
                 Checker.check(connection, "ATTACH 'pw=x' AS;").get(0).excerpt());
     }
+
+    @Test
+    void halfASurrogatePairIsAnErrorAtItsPlace() {
+        assertEquals(
+                List.of(new Diagnostic(
+                        Diagnostic.Severity.ERROR,
+                        SqlState.CHARACTER_NOT_IN_REPERTOIRE,
+                        2,
+                        10,
+                        1,
+                        "the text holds half a surrogate pair",
+                        null,
+                        "select '😀\uFFFD', '\uFFFD'\n         ^")),
+                Checker.check(connection, "select 1;\nselect '😀\uD83D', '\uDE00'"));
+        for (String text : List.of("\uDE00", "select 1 -- \uD83D", "select \"\uDE00\uD83D\"")) {
+            assertEquals(
+                    List.of(SqlState.CHARACTER_NOT_IN_REPERTOIRE),
+                    Checker.check(connection, text).stream()
+                            .map(Diagnostic::state)
+                            .toList());
+        }
+        assertEquals(List.of(), Checker.check(connection, "select '😀'"));
+    }
 }

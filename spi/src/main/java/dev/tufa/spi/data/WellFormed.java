@@ -13,13 +13,31 @@ public final class WellFormed {
     public static void check(@Nullable Object value) {
         if (value instanceof List<?> elements) {
             elements.forEach(WellFormed::check);
-        } else if (value instanceof String text) {
-            for (int i = 0; i < text.length(); i += Character.charCount(text.codePointAt(i))) {
-                if (Character.isSurrogate(text.charAt(i)) && Character.isBmpCodePoint(text.codePointAt(i))) {
-                    throw new TufaException(
-                            SqlState.CHARACTER_NOT_IN_REPERTOIRE, "the text holds half a surrogate pair");
-                }
+        } else if (value instanceof String text && nextHalf(text, 0) >= 0) {
+            throw refusal();
+        }
+    }
+
+    /** The offset of the next half that stands alone, or -1. The search must not start inside a pair. */
+    public static int nextHalf(String text, int from) {
+        for (int i = from; i < text.length(); i += Character.charCount(text.codePointAt(i))) {
+            if (Character.isSurrogate(text.charAt(i)) && Character.isBmpCodePoint(text.codePointAt(i))) {
+                return i;
             }
         }
+        return -1;
+    }
+
+    /** The text with the replacement character for each half, so that every place in it stays where it is. */
+    public static String mended(String text) {
+        char[] mended = text.toCharArray();
+        for (int half = nextHalf(text, 0); half >= 0; half = nextHalf(text, half + 1)) {
+            mended[half] = '\uFFFD';
+        }
+        return new String(mended);
+    }
+
+    public static TufaException refusal() {
+        return new TufaException(SqlState.CHARACTER_NOT_IN_REPERTOIRE, "the text holds half a surrogate pair");
     }
 }
