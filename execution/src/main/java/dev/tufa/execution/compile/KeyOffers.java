@@ -3,12 +3,10 @@ package dev.tufa.execution.compile;
 import dev.tufa.execution.operator.ScanTable;
 import dev.tufa.execution.runtime.Slot;
 import dev.tufa.execution.scan.Offer;
-import dev.tufa.rules.physical.HashJoin;
 import dev.tufa.rules.physical.PhysicalJoin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
-import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 
@@ -68,29 +66,7 @@ public final class KeyOffers {
         return new KeyOffers(offers.stream().filter(offer -> !offer.required()).toList());
     }
 
-    /** An input gets the offers for its own columns unless it is padded, and those for a key that equals one of its own. */
     public KeyOffers throughJoin(PhysicalJoin join, PhysicalJoin.Side side) {
-        JoinRelType type = join.type();
-        boolean left = side == PhysicalJoin.Side.LEFT;
-        if (left ? type.generatesNullsOnLeft() : type.generatesNullsOnRight()) {
-            return NONE;
-        }
-        int leftWidth = join.left().getRowType().getFieldCount();
-        boolean hasRightColumns = type.projectsRight() && type != JoinRelType.LEFT_MARK;
-        return map(column -> {
-            boolean ofLeft = column < leftWidth;
-            int own = ofLeft ? column : column - leftWidth;
-            if (!ofLeft && !hasRightColumns) {
-                return -1;
-            }
-            if (ofLeft == left) {
-                return own;
-            }
-            if (join instanceof HashJoin hashJoin && (type == JoinRelType.INNER || type == JoinRelType.SEMI)) {
-                int key = hashJoin.keys(side.other()).indexOf(own);
-                return key < 0 ? -1 : hashJoin.keys(side).get(key);
-            }
-            return -1;
-        });
+        return map(column -> join.filterableColumn(side, column));
     }
 }

@@ -72,4 +72,26 @@ public abstract sealed class PhysicalJoin extends PhysicalRel permits HashJoin, 
     public PhysicalRel probe() {
         return input(buildSide.other().index());
     }
+
+    /**
+     * The column of an input on which rows may be dropped in place of a column of the output, or -1. It is the same
+     * column or a key that equals it, and a padded input has none.
+     */
+    public int filterableColumn(Side side, int column) {
+        int leftCount = left().getRowType().getFieldCount();
+        Side owner = column < leftCount ? Side.LEFT : Side.RIGHT;
+        int own = owner == Side.LEFT ? column : column - leftCount;
+        if ((side == Side.LEFT ? type.generatesNullsOnLeft() : type.generatesNullsOnRight())
+                || (owner == Side.RIGHT && (type == JoinRelType.LEFT_MARK || !type.projectsRight()))) {
+            return -1;
+        }
+        if (owner == side) {
+            return own;
+        }
+        if (this instanceof HashJoin hash && (type == JoinRelType.INNER || type == JoinRelType.SEMI)) {
+            int key = hash.keys(owner).indexOf(own);
+            return key < 0 ? -1 : hash.keys(side).get(key);
+        }
+        return -1;
+    }
 }

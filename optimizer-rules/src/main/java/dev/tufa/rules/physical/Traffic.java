@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.util.Util;
 
@@ -99,27 +98,8 @@ final class Traffic {
         } else if (node instanceof PhysicalWindow window) {
             return window.groups().get(0).keys.get(column) ? column : -1;
         } else if (node instanceof PhysicalJoin join) {
-            return source(join, input == 0 ? Side.LEFT : Side.RIGHT, column);
+            return join.filterableColumn(input == 0 ? Side.LEFT : Side.RIGHT, column);
         }
         return node.isEnforcer() || node instanceof PhysicalFilter || node instanceof UnionAll ? column : -1;
-    }
-
-    private static int source(PhysicalJoin join, Side side, int column) {
-        JoinRelType type = join.type();
-        int leftCount = join.left().getRowType().getFieldCount();
-        Side owner = column < leftCount ? Side.LEFT : Side.RIGHT;
-        int own = owner == Side.LEFT ? column : column - leftCount;
-        if ((side == Side.LEFT ? type.generatesNullsOnLeft() : type.generatesNullsOnRight())
-                || (owner == Side.RIGHT && type == JoinRelType.LEFT_MARK)) {
-            return -1;
-        }
-        if (owner == side) {
-            return own;
-        }
-        if (join instanceof HashJoin hash && (type == JoinRelType.INNER || type == JoinRelType.SEMI)) {
-            int key = hash.keys(owner).indexOf(own);
-            return key < 0 ? -1 : hash.keys(side).get(key);
-        }
-        return -1;
     }
 }
