@@ -2,6 +2,7 @@ package dev.tufa.adapters.store;
 
 import dev.tufa.functions.Values;
 import dev.tufa.spi.data.Layout;
+import dev.tufa.spi.data.Varints;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -26,14 +27,7 @@ final class Decoder {
     }
 
     long number() {
-        long bits = 0;
-        for (int shift = 0; ; shift += 7) {
-            byte next = buffer.get();
-            bits |= (next & 0x7FL) << shift;
-            if (next >= 0) {
-                return (bits >>> 1) ^ -(bits & 1);
-            }
-        }
+        return Varints.read(buffer);
     }
 
     int integer() {

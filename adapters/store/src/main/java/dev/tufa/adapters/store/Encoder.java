@@ -2,6 +2,7 @@ package dev.tufa.adapters.store;
 
 import dev.tufa.functions.Values;
 import dev.tufa.spi.data.Layout;
+import dev.tufa.spi.data.Varints;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneOffset;
@@ -16,14 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class Encoder {
     private ByteBuffer buffer = ByteBuffer.allocate(256);
 
-    /** Zigzag-coded, seven bits to a byte, low bits first. */
     Encoder number(long value) {
-        room(10);
-        long rest = (value << 1) ^ (value >> 63);
-        for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
-            buffer.put((byte) (rest | 0x80));
-        }
-        buffer.put((byte) rest);
+        Varints.write(value, room(Varints.MAX_BYTES));
         return this;
     }
 

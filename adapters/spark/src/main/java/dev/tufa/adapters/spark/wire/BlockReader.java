@@ -7,6 +7,7 @@ import dev.tufa.execution.runtime.Sink;
 import dev.tufa.functions.Values;
 import dev.tufa.spi.data.Batch;
 import dev.tufa.spi.data.Layout;
+import dev.tufa.spi.data.Varints;
 import dev.tufa.spi.data.Vector;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -48,7 +49,7 @@ public final class BlockReader {
             @Override
             public Batch next() {
                 batch.reset();
-                batch.size = (int) Packing.readNumber(in);
+                batch.size = (int) Varints.read(in);
                 for (int column = 0; column < types.size(); column++) {
                     read(in, column, batch.size);
                 }
@@ -98,7 +99,7 @@ public final class BlockReader {
     private void extendDictionary(ByteBuffer in, int column) {
         RelDataType type = types.get(column);
         boolean isText = SqlTypeUtil.isCharacter(type);
-        int fresh = (int) Packing.readNumber(in);
+        int fresh = (int) Varints.read(in);
         Packing.read(in, lengths, fresh);
         for (int i = 0; i < fresh; i++) {
             String text = new String(in.array(), in.arrayOffset() + in.position(), (int) lengths[i], UTF_8);

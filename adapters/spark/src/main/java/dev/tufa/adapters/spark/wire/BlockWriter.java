@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tufa.functions.Values;
 import dev.tufa.spi.data.Batch;
 import dev.tufa.spi.data.Layout;
+import dev.tufa.spi.data.Varints;
 import dev.tufa.spi.data.Vector;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -52,7 +53,7 @@ public final class BlockWriter {
         if (numbers.length < batch.size) {
             numbers = new long[batch.size];
         }
-        Packing.writeNumber(batch.size, room(Long.BYTES));
+        Varints.write(batch.size, room(Long.BYTES));
         for (int column = 0; column < types.size(); column++) {
             add(batch.columns[column], column, batch.size);
         }
@@ -105,7 +106,7 @@ public final class BlockWriter {
             }
         }
         writeNumbers(count);
-        Packing.writeNumber(fresh.size(), room(Long.BYTES));
+        Varints.write(fresh.size(), room(Long.BYTES));
         for (int i = 0; i < fresh.size(); i++) {
             numbers[i] = fresh.get(i).length;
         }

@@ -1,5 +1,6 @@
 package dev.tufa.adapters.spark.wire;
 
+import dev.tufa.spi.data.Varints;
 import java.nio.ByteBuffer;
 
 /**
@@ -36,7 +37,7 @@ final class Packing {
         if (bits(maxStep - minStep) < width) {
             width = bits(maxStep - minStep);
             out.put((byte) (width | STEPS));
-            writeNumber(values[0], out);
+            Varints.write(values[0], out);
             for (int i = count - 1; i > 0; i--) {
                 values[i] -= values[i - 1];
             }
@@ -45,7 +46,7 @@ final class Packing {
         } else {
             out.put((byte) width);
         }
-        writeNumber(min, out);
+        Varints.write(min, out);
         pack(values, count, min, width, out);
     }
 
@@ -73,8 +74,8 @@ final class Packing {
         }
         int header = Byte.toUnsignedInt(in.get());
         boolean steps = (header & STEPS) != 0;
-        long first = steps ? readNumber(in) : 0;
-        unpack(in, values, count, readNumber(in), header & ~STEPS);
+        long first = steps ? Varints.read(in) : 0;
+        unpack(in, values, count, Varints.read(in), header & ~STEPS);
         if (steps) {
             values[0] = first;
             for (int i = 1; i < count; i++) {
@@ -101,25 +102,6 @@ final class Packing {
             }
             values[i] = base + (offset & mask);
         }
-    }
-
-    /** Seven bits to a byte, with the sign in the lowest bit. */
-    static void writeNumber(long value, ByteBuffer out) {
-        long rest = (value << 1) ^ (value >> 63);
-        for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
-            out.put((byte) (rest | 0x80));
-        }
-        out.put((byte) rest);
-    }
-
-    static long readNumber(ByteBuffer in) {
-        long folded = 0;
-        byte next = -1;
-        for (int shift = 0; next < 0; shift += 7) {
-            next = in.get();
-            folded |= (next & 0x7FL) << shift;
-        }
-        return (folded >>> 1) ^ -(folded & 1);
     }
 
     private static int bits(long unsigned) {
