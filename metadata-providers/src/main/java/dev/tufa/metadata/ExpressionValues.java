@@ -3,6 +3,7 @@ package dev.tufa.metadata;
 import dev.tufa.metadata.gather.Keys;
 import dev.tufa.metadata.gather.SampledGroups;
 import dev.tufa.spi.Evaluator;
+import dev.tufa.spi.rex.BoxedValues;
 import dev.tufa.spi.statistics.RowSample;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
@@ -99,6 +100,6 @@ final class ExpressionValues {
         if (column == null || column == expression) {
             return column;
         }
-        return Point.sameUnits(column.getType(), expression.getType()) ? column : null;
+        return BoxedValues.sameUnits(column.getType(), expression.getType()) ? column : null;
     }
 }

@@ -2,6 +2,7 @@ package dev.tufa.metadata;
 
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
+import dev.tufa.spi.rex.BoxedValues;
 import dev.tufa.spi.statistics.ColumnStatistics;
 import java.util.List;
 import java.util.Objects;
@@ -30,6 +31,6 @@ record Extent(Range<Point> range, RelDataType type) {
 
     @Nullable
     Extent span(Extent other) {
-        return Point.sameUnits(type, other.type) ? new Extent(range.span(other.range), type) : null;
+        return BoxedValues.sameUnits(type, other.type) ? new Extent(range.span(other.range), type) : null;
     }
 }

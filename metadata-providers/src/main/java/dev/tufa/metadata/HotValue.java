@@ -1,6 +1,7 @@
 package dev.tufa.metadata;
 
 import dev.tufa.spi.Evaluator;
+import dev.tufa.spi.rex.BoxedValues;
 import dev.tufa.spi.statistics.ColumnStatistics;
 import dev.tufa.spi.statistics.FrequentValues;
 import java.util.ArrayList;
@@ -32,7 +33,8 @@ public record HotValue(@Nullable Object boxed, RexLiteral literal, double share)
         };
         candidates.accept(null, values.nullShare());
         Origin origin = rows.origin(column);
-        ColumnStatistics stored = origin == null || !Point.sameUnits(origin.type(), type) ? null : origin.statistics();
+        ColumnStatistics stored =
+                origin == null || !BoxedValues.sameUnits(origin.type(), type) ? null : origin.statistics();
         if (stored != null && stored.nullShare() < 1) {
             FrequentValues frequent = stored.frequent();
             double present = (1 - values.nullShare()) / (1 - stored.nullShare());

@@ -5,6 +5,7 @@ import com.google.common.collect.Range;
 import dev.tufa.spi.Evaluator;
 import dev.tufa.spi.data.Layout;
 import dev.tufa.spi.data.Vector;
+import dev.tufa.spi.rex.BoxedValues;
 import dev.tufa.spi.statistics.RowSample;
 import java.util.Arrays;
 import java.util.LongSummaryStatistics;
@@ -32,7 +33,7 @@ record KeyOverlap(Estimate relation, int key, ValueSet within, double share, Eva
         Extent extent = origin == null ? null : other.extent(otherKey);
         if (origin == null
                 || extent == null
-                || !Point.sameUnits(origin.type(), extent.type())
+                || !BoxedValues.sameUnits(origin.type(), extent.type())
                 || relation.valueStatistics(key) == null) {
             return null;
         }

@@ -44,13 +44,6 @@ record Point(double number, @Nullable String text) implements Comparable<Point> 
                 || (isInstant(a) && isInstant(b));
     }
 
-    /** Whether equal values of two types are boxed alike. */
-    static boolean sameUnits(RelDataType a, RelDataType b) {
-        return (SqlTypeUtil.isIntType(a) && SqlTypeUtil.isIntType(b))
-                || (SqlTypeUtil.isCharacter(a) && SqlTypeUtil.isCharacter(b))
-                || (a.getSqlTypeName() == b.getSqlTypeName() && a.getScale() == b.getScale());
-    }
-
     private static boolean isInstant(RelDataType type) {
         return SqlTypeUtil.isDate(type) || SqlTypeUtil.isTimestamp(type);
     }

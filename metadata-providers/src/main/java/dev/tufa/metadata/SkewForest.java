@@ -1,5 +1,6 @@
 package dev.tufa.metadata;
 
+import dev.tufa.spi.rex.BoxedValues;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -95,7 +96,7 @@ final class SkewForest {
             Origin origin = graph.columns.origin(member.column());
             if (origin != null
                     && graph.relation(member.relation()).selection() != null
-                    && (type == null || Point.sameUnits(type, origin.type()))
+                    && (type == null || BoxedValues.sameUnits(type, origin.type()))
                     && usable.stream().noneMatch(other -> other.relation() == member.relation())
                     && origin.table().sample(ImmutableBitSet.of(origin.column())) != null
                     && origin.statistics() != null) {

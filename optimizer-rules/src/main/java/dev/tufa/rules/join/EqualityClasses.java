@@ -1,13 +1,13 @@
 package dev.tufa.rules.join;
 
 import dev.tufa.rules.join.search.DisjointSets;
+import dev.tufa.spi.rex.BoxedValues;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Groups expressions that inner equalities make equal, so that a join needs one equality for each class it spans. */
 final class EqualityClasses {
@@ -19,9 +19,7 @@ final class EqualityClasses {
 
     /** Whether equality between such types is transitive; a comparison that converts an operand may not be. */
     static boolean canHold(RelDataType a, RelDataType b) {
-        return (SqlTypeUtil.isIntType(a) && SqlTypeUtil.isIntType(b))
-                || (SqlTypeUtil.isCharacter(a) && SqlTypeUtil.isCharacter(b))
-                || (a.getSqlTypeName() == b.getSqlTypeName() && a.getScale() == b.getScale());
+        return BoxedValues.sameUnits(a, b);
     }
 
     void add(Term a, Term b) {

@@ -43,6 +43,13 @@ public final class BoxedValues {
         return value.scaleByPowerOfTen(value.scale()).longValue();
     }
 
+    /** Whether equal values of two types are boxed alike. */
+    public static boolean sameUnits(RelDataType a, RelDataType b) {
+        return (SqlTypeUtil.isIntType(a) && SqlTypeUtil.isIntType(b))
+                || (SqlTypeUtil.isCharacter(a) && SqlTypeUtil.isCharacter(b))
+                || (a.getSqlTypeName() == b.getSqlTypeName() && a.getScale() == b.getScale());
+    }
+
     /** The ascending order of a type's values, nulls excepted. */
     public static Comparator<Object> comparator(RelDataType type) {
         return switch (Layout.of(type)) {
