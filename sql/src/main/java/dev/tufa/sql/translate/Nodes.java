@@ -5,8 +5,8 @@ import com.google.common.collect.ImmutableSet;
 import dev.tufa.functions.Calls;
 import dev.tufa.functions.Constants;
 import dev.tufa.functions.Types;
+import dev.tufa.spi.rel.FieldNames;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
@@ -57,16 +57,7 @@ final class Nodes {
 
     /** A row type whose names are made distinct, as Calcite needs. */
     static RelDataType rowType(List<String> names, List<RelDataType> types) {
-        Set<String> taken = new HashSet<>();
-        List<String> distinct = new ArrayList<>(names.size());
-        for (String name : names) {
-            String candidate = name;
-            for (int suffix = distinct.size(); !taken.add(candidate); suffix++) {
-                candidate = name + "_" + suffix;
-            }
-            distinct.add(candidate);
-        }
-        return Types.FACTORY.createStructType(types, distinct);
+        return Types.FACTORY.createStructType(types, FieldNames.distinct(names));
     }
 
     static List<RexNode> columns(RelNode input, int start, int end) {

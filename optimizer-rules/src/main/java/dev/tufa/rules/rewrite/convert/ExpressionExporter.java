@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.tufa.rules.rewrite.scalar.Column;
 import dev.tufa.rules.rewrite.scalar.Expressions;
 import dev.tufa.rules.rewrite.scalar.Nulls;
+import dev.tufa.spi.rel.FieldNames;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -75,16 +75,7 @@ final class ExpressionExporter {
     }
 
     static RelDataType rowType(RelOptCluster cluster, List<RelDataType> types, List<String> names) {
-        Set<String> used = new HashSet<>();
-        List<String> unique = new ArrayList<>(names.size());
-        for (String name : names) {
-            String candidate = name;
-            for (int suffix = unique.size(); !used.add(candidate); suffix++) {
-                candidate = name + "_" + suffix;
-            }
-            unique.add(candidate);
-        }
-        return cluster.getTypeFactory().createStructType(types, unique);
+        return cluster.getTypeFactory().createStructType(types, FieldNames.distinct(names));
     }
 
     static List<String> names(List<? extends RexNode> values) {
