@@ -42,7 +42,7 @@ final class PartScanner implements Scanner {
             tests.add(new ColumnFilter.IsNotNull(liveColumn));
         }
         columns.forEach(needed::set);
-        tests.forEach(test -> Pruner.columnsOf(test).forEach(needed::set));
+        tests.forEach(test -> test.columns().forEach(needed::set));
         List<Layout> layouts = new ArrayList<>(shape.layouts);
         layouts.addAll(List.of(Layout.LONG, Layout.LONG, Layout.LONG));
         segments = new SegmentScanner(this::segment, layouts, parts.storedRows(), columns, tests);

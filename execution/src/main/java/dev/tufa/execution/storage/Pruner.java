@@ -43,19 +43,13 @@ final class Pruner {
         buckets = possibleBuckets();
         List<ColumnFilter> onPartition = new ArrayList<>();
         for (ColumnFilter filter : filters) {
-            if (shape.partitionOrder.columns.containsAll(columnsOf(filter))) {
+            if (shape.partitionOrder.columns.containsAll(filter.columns())) {
                 onPartition.add(filter);
             }
         }
         partitionTest = onPartition.isEmpty()
                 ? null
                 : new SegmentScanner(part -> partitionRow(), shape.layouts, 1, List.of(), onPartition);
-    }
-
-    static List<Integer> columnsOf(ColumnFilter filter) {
-        return filter instanceof ColumnFilter.Compare compare
-                ? List.of(compare.column(), compare.other())
-                : List.of(filter.column());
     }
 
     boolean excludes(Block block) {

@@ -1,6 +1,7 @@
 package dev.tufa.spi.table;
 
 import com.google.common.collect.RangeSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.calcite.sql.SqlKind;
@@ -9,6 +10,11 @@ import org.apache.calcite.sql.SqlKind;
 public sealed interface ColumnFilter {
     /** The tested column's position in the table. */
     int column();
+
+    /** All the columns that it reads. */
+    default List<Integer> columns() {
+        return this instanceof Compare compare ? List.of(compare.column(), compare.other()) : List.of(column());
+    }
 
     record IsNull(int column) implements ColumnFilter {}
 
