@@ -6,6 +6,7 @@ import com.google.common.collect.BoundType;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
 import dev.tufa.spi.rex.Literals;
+import dev.tufa.traits.Traits;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,7 +17,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelCollation;
-import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.type.RelDataType;
@@ -95,8 +95,7 @@ final class SqlText {
     String order(RelCollation order) {
         return list(order.getFieldCollations(), ", ", key -> {
             boolean descending = key.getDirection().isDescending();
-            boolean usual = key.nullDirection == RelFieldCollation.NullDirection.UNSPECIFIED
-                    || descending == (key.nullDirection == RelFieldCollation.NullDirection.FIRST);
+            boolean usual = descending == Traits.nullsFirst(key);
             return column(key.getFieldIndex())
                     + (descending ? " DESC" : "")
                     + (usual ? "" : " NULLS " + key.nullDirection);

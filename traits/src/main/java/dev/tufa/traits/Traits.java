@@ -34,6 +34,13 @@ public record Traits(Distribution distribution, RelCollation order) {
                 requireNonNull(set.getTrait(RelCollationTraitDef.INSTANCE)));
     }
 
+    /** Where a key does not say, nulls sort above every value, as in PostgreSQL. */
+    public static boolean nullsFirst(RelFieldCollation key) {
+        return key.nullDirection == RelFieldCollation.NullDirection.UNSPECIFIED
+                ? key.direction.isDescending()
+                : key.nullDirection == RelFieldCollation.NullDirection.FIRST;
+    }
+
     public boolean ordered() {
         return !order.getFieldCollations().isEmpty();
     }

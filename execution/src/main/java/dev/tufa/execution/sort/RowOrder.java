@@ -3,6 +3,7 @@ package dev.tufa.execution.sort;
 import dev.tufa.spi.data.Batch;
 import dev.tufa.spi.data.Vector;
 import dev.tufa.spi.rex.BoxedValues;
+import dev.tufa.traits.Traits;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -44,9 +45,7 @@ public record RowOrder(List<Key> keys) {
         List<Key> keys = new ArrayList<>();
         for (RelFieldCollation field : collation) {
             boolean descending = field.direction.isDescending();
-            boolean nullsFirst = field.nullDirection == RelFieldCollation.NullDirection.UNSPECIFIED
-                    ? descending
-                    : field.nullDirection == RelFieldCollation.NullDirection.FIRST;
+            boolean nullsFirst = Traits.nullsFirst(field);
             RelDataType type = types.get(field.getFieldIndex());
             keys.add(new Key(field.getFieldIndex(), descending, nullsFirst, BoxedValues.comparator(type)));
         }

@@ -10,6 +10,7 @@ import dev.tufa.spi.rel.ColumnScan;
 import dev.tufa.spi.rel.CommonTable;
 import dev.tufa.spi.remote.RemoteRequest;
 import dev.tufa.spi.rex.Literals;
+import dev.tufa.traits.Traits;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -302,9 +303,7 @@ public final class QueryWriter {
     /** Tufa's default for nulls is PostgreSQL's, but not DuckDB's. */
     private String direction(RelFieldCollation key, RelDataType type) {
         boolean descending = key.getDirection().isDescending();
-        boolean first = key.nullDirection == RelFieldCollation.NullDirection.UNSPECIFIED
-                ? descending
-                : key.nullDirection == RelFieldCollation.NullDirection.FIRST;
+        boolean first = Traits.nullsFirst(key);
         boolean implied = first == descending && (dialect.is(Family.POSTGRESQL) || semantics == Semantics.SOURCE);
         return (descending ? " DESC" : "")
                 + (implied || !type.isNullable() ? "" : first ? " NULLS FIRST" : " NULLS LAST");
