@@ -52,6 +52,15 @@ abstract class CatalogMeta extends MetaImpl {
     abstract Connection engine();
 
     @Override
+    public ConnectionProperties connectionSync(ConnectionHandle handle, ConnectionProperties changes) {
+        connProps.merge(changes);
+        engine().setReadOnly(connProps.isReadOnly());
+        engine().setAutoCommit(connProps.isAutoCommit());
+        // There is one of each, so a request for another has no effect.
+        return connProps.setTransactionIsolation(ISOLATION).setCatalog(CATALOG);
+    }
+
+    @Override
     public Map<DatabaseProperty, Object> getDatabaseProperties(ConnectionHandle handle) {
         return Map.of(
                 DatabaseProperty.GET_DEFAULT_TRANSACTION_ISOLATION,

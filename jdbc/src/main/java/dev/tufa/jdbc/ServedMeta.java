@@ -45,10 +45,7 @@ public abstract class ServedMeta extends KeyMeta {
 
     @Override
     public ConnectionProperties connectionSync(ConnectionHandle handle, ConnectionProperties changes) {
-        connProps.merge(changes);
-        engine.setReadOnly(connProps.isReadOnly());
-        engine.setAutoCommit(connProps.isAutoCommit());
-        connProps.setTransactionIsolation(ISOLATION).setCatalog(CATALOG);
+        super.connectionSync(handle, changes);
         return connProps.setDirty(false);
     }
 }

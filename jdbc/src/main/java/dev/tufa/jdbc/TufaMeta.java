@@ -189,15 +189,6 @@ final class TufaMeta extends KeyMeta {
     }
 
     @Override
-    public ConnectionProperties connectionSync(ConnectionHandle handle, ConnectionProperties changes) {
-        connProps.merge(changes);
-        engine.setReadOnly(connProps.isReadOnly());
-        engine.setAutoCommit(connProps.isAutoCommit());
-        // There is one of each, so a request for another has no effect.
-        return connProps.setTransactionIsolation(ISOLATION).setCatalog(CATALOG);
-    }
-
-    @Override
     public void commit(ConnectionHandle handle) {
         engine.commit();
     }
