@@ -4,18 +4,13 @@ import dev.tufa.adapters.jdbc.Drivers;
 import dev.tufa.engine.Checker;
 import dev.tufa.engine.Database;
 import dev.tufa.engine.Diagnostic;
-import dev.tufa.spi.Policy;
-import dev.tufa.spi.SqlState;
-import dev.tufa.spi.TufaException;
 import java.io.IOException;
 import java.io.Writer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -28,13 +23,6 @@ import picocli.CommandLine.ParentCommand;
         description = "Compile files without running them, and print every error and warning.",
         mixinStandardHelpOptions = true)
 final class CheckCommand implements Callable<Integer> {
-    private static final Policy READ_ONLY = new Policy() {
-        @Override
-        public boolean isReadOnly() {
-            return true;
-        }
-    };
-
     @ParentCommand
     @SuppressWarnings("NullAway.Init")
     Main main;
@@ -49,13 +37,10 @@ final class CheckCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Path folder = directory != null ? directory : main.directory;
-        if (folder != null && isAbsent(folder)) {
-            throw new TufaException(SqlState.UNDEFINED_FILE, "there is no database in \"" + folder + "\"");
-        }
         Drivers.add(main.drivers);
         boolean failed = false;
         Writer out = main.console.out();
-        try (Database database = EngineLoader.open(folder, READ_ONLY)) {
+        try (Database database = EngineLoader.openToRead(folder)) {
             main.allowJava(database);
             for (Path file : files) {
                 for (Diagnostic found : Checker.check(database.connect(), Main.read(file))) {
@@ -74,12 +59,5 @@ final class CheckCommand implements Callable<Integer> {
             }
         }
         return failed ? 1 : 0;
-    }
-
-    /** Opening the folder would make one. */
-    private static boolean isAbsent(Path folder) throws IOException {
-        try (Stream<Path> entries = Files.isDirectory(folder) ? Files.list(folder) : Stream.empty()) {
-            return entries.findAny().isEmpty();
-        }
     }
 }

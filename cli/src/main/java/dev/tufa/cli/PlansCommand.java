@@ -10,9 +10,6 @@ import dev.tufa.engine.plans.Plans;
 import dev.tufa.engine.plans.Report;
 import dev.tufa.metadata.StatisticsJson.Detail;
 import dev.tufa.planner.Explain;
-import dev.tufa.spi.Policy;
-import dev.tufa.spi.SqlState;
-import dev.tufa.spi.TufaException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.EnumSet;
@@ -125,23 +122,10 @@ final class PlansCommand {
         print(out.toString());
     }
 
-    private @Nullable Database open(@Nullable Path option) {
+    private @Nullable Database open(@Nullable Path option) throws IOException {
         EngineLoader.newDatabase().close();
         Path directory = option != null ? option : main.directory;
-        if (directory == null) {
-            return null;
-        }
-        // Opening a folder that is absent or empty would make a database there.
-        String[] files = directory.toFile().list();
-        if (files == null || files.length == 0) {
-            throw new TufaException(SqlState.UNDEFINED_FILE, "there is no database in \"" + directory + "\"");
-        }
-        return Database.open(directory, new Policy() {
-            @Override
-            public boolean isReadOnly() {
-                return true;
-            }
-        });
+        return directory == null ? null : EngineLoader.openToRead(directory);
     }
 
     private void print(String text) throws IOException {
