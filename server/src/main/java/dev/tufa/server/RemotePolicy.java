@@ -23,8 +23,6 @@ public record RemotePolicy(
         boolean attach,
         boolean spark,
         @Override boolean isReadOnly) implements Policy {
-    public static final RemotePolicy NOTHING_OUTSIDE = new RemotePolicy(List.of(), null, false, false, false);
-
     public RemotePolicy {
         for (Path folder : folders) {
             if (!Files.isDirectory(folder)) {

@@ -194,7 +194,7 @@ class RemoteJdbcTest {
     void limitsConnectionsAndEndsIdleOnes() throws Exception {
         ServerOptions options =
                 new ServerOptions(InetAddress.getLoopbackAddress(), 0, Served.PASSWORD, null, 1, Duration.ofSeconds(2));
-        try (Served small = new Served(RemotePolicy.NOTHING_OUTSIDE, options)) {
+        try (Served small = new Served(Served.NOTHING_OUTSIDE, options)) {
             small.database.connect().execute("CREATE TABLE t (k int); INSERT INTO t VALUES (1)");
             Connection idle = small.connectRemote("protobuf");
             run(idle, "BEGIN; INSERT INTO t VALUES (2)");

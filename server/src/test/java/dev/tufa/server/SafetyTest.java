@@ -117,7 +117,7 @@ class SafetyTest {
 
     @Test
     void limitsConnectionsAndIdleTime() throws Exception {
-        try (Served served = new Served(RemotePolicy.NOTHING_OUTSIDE, options(null, 1, Duration.ofSeconds(2)));
+        try (Served served = new Served(Served.NOTHING_OUTSIDE, options(null, 1, Duration.ofSeconds(2)));
                 RawClient idle = new RawClient(served)) {
             assertThat(stateOf(served::connect), is("53300"));
             assertThat(idle.replies(), contains("E57P05"));
@@ -176,7 +176,7 @@ class SafetyTest {
         trust.init(keys);
         SSLContext https = SSLContext.getInstance("TLS");
         https.init(null, trust.getTrustManagers(), null);
-        try (Served served = new Served(RemotePolicy.NOTHING_OUTSIDE, options(tls, 5, Duration.ofHours(1)))) {
+        try (Served served = new Served(Served.NOTHING_OUTSIDE, options(tls, 5, Duration.ofHours(1)))) {
             for (String negotiation : List.of("postgres", "direct")) {
                 try (Connection db = served.connect(
                         "sslmode=verify-full", "sslrootcert=" + certificate, "sslNegotiation=" + negotiation)) {

@@ -17,12 +17,13 @@ import java.util.function.BooleanSupplier;
 /** A server of the test's own, on a free loopback port. */
 public final class Served implements AutoCloseable {
     public static final String PASSWORD = "open sésame";
+    public static final RemotePolicy NOTHING_OUTSIDE = new RemotePolicy(List.of(), null, false, false, false);
 
     public final Database database;
     public final Server server;
 
     public Served() {
-        this(RemotePolicy.NOTHING_OUTSIDE, ServerOptions.onLoopback(0, PASSWORD));
+        this(NOTHING_OUTSIDE, ServerOptions.onLoopback(0, PASSWORD));
     }
 
     public Served(Policy policy, ServerOptions options) {

@@ -32,7 +32,7 @@ class StudioTest {
     private static final String JOIN = "SELECT * FROM big b JOIN small s ON b.k = s.k WHERE s.note <> '" + MARKUP + "'";
 
     @AutoClose
-    private final Served served = new Served(RemotePolicy.NOTHING_OUTSIDE, ServerOptions.onLoopback(0, "secret"));
+    private final Served served = new Served(Served.NOTHING_OUTSIDE, ServerOptions.onLoopback(0, "secret"));
 
     @AutoClose
     private Browser browser;
