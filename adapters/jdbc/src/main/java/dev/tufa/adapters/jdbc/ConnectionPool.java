@@ -25,6 +25,7 @@ final class ConnectionPool {
         TIMER.setRemoveOnCancelPolicy(true);
     }
 
+    /** The time tells a connection's spells in the pool apart, so that the timer of one cannot end the next. */
     private record Idle(Connection connection, long sinceNanos) {}
 
     private final Supplier<Connection> connect;
