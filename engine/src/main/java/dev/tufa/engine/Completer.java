@@ -5,6 +5,7 @@ import dev.tufa.engine.Completions.Item;
 import dev.tufa.engine.Completions.Kind;
 import dev.tufa.functions.Calls;
 import dev.tufa.spi.Cancellation;
+import dev.tufa.spi.data.WellFormed;
 import dev.tufa.sql.Name;
 import dev.tufa.sql.assist.Continuations;
 import dev.tufa.sql.assist.Cursor;
@@ -35,7 +36,8 @@ public final class Completer {
     }
 
     /** What the text defines before the cursor counts too. Nothing is run, and the connection stays as it is. */
-    public static Completions complete(Connection connection, String text, int offset) {
+    public static Completions complete(Connection connection, String typed, int offset) {
+        String text = WellFormed.mended(typed);
         Objects.checkIndex(offset, text.length() + 1);
         Cancellation cancellation = new Cancellation();
         return LargeStack.call(cancellation, () -> {

@@ -32,23 +32,9 @@ final class ChosenRows {
             if (source.codes == null) {
                 chosen[column].gather(source, rows, 0, 0, count);
             } else {
-                gatherCodes(source, source.codes, rows, count, chosen[column]);
+                Batches.gatherCodes(source, rows, count, chosen[column]);
             }
         }
         return chosen;
-    }
-
-    private static void gatherCodes(Vector source, int[] sourceCodes, int[] rows, int count, Vector target) {
-        int[] codes = target.codes == null ? new int[Batch.MAX_ROWS] : target.codes;
-        target.codes = codes;
-        target.objects = source.objects;
-        for (int row = 0; row < count; row++) {
-            codes[row] = sourceCodes[rows[row]];
-        }
-        for (int row = 0; source.nulls != null && row < count; row++) {
-            if (source.nulls[rows[row]]) {
-                target.setNull(row);
-            }
-        }
     }
 }

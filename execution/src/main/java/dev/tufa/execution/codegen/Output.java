@@ -83,7 +83,7 @@ final class Output {
         }
         target.reset();
         if (origin.layout == Layout.OBJECT && (origin.source > 0 || source.codes != null)) {
-            gatherCodes(source, rows, size, target);
+            Batches.gatherCodes(source, rows, size, target);
         } else {
             if (target.codes != null) {
                 target.codes = null;
@@ -97,25 +97,5 @@ final class Output {
             }
         }
         return target;
-    }
-
-    /** Keeps a dictionary, and makes a join's build column into one, which costs less to copy and to group by. */
-    private static void gatherCodes(Vector source, int[] rows, int size, Vector target) {
-        int[] codes = target.codes == null ? new int[Batch.MAX_ROWS] : target.codes;
-        int[] sourceCodes = source.codes;
-        target.codes = codes;
-        target.objects = source.objects;
-        if (sourceCodes == null) {
-            System.arraycopy(rows, 0, codes, 0, size);
-        } else {
-            for (int row = 0; row < size; row++) {
-                codes[row] = sourceCodes[rows[row]];
-            }
-        }
-        for (int row = 0; source.nulls != null && row < size; row++) {
-            if (source.isNull(rows[row])) {
-                target.setNull(row);
-            }
-        }
     }
 }

@@ -135,4 +135,24 @@ public final class Batches {
         }
         return bytes;
     }
+
+    /** Keeps a dictionary, and makes any other column of objects into one, which costs less to copy and to group by. */
+    public static void gatherCodes(Vector source, int[] rows, int size, Vector target) {
+        int[] codes = target.codes == null ? new int[Batch.MAX_ROWS] : target.codes;
+        int[] sourceCodes = source.codes;
+        target.codes = codes;
+        target.objects = source.objects;
+        if (sourceCodes == null) {
+            System.arraycopy(rows, 0, codes, 0, size);
+        } else {
+            for (int row = 0; row < size; row++) {
+                codes[row] = sourceCodes[rows[row]];
+            }
+        }
+        for (int row = 0; source.nulls != null && row < size; row++) {
+            if (source.isNull(rows[row])) {
+                target.setNull(row);
+            }
+        }
+    }
 }

@@ -2,6 +2,7 @@ package dev.tufa.execution.scan;
 
 import dev.tufa.execution.segment.Column;
 import dev.tufa.execution.segment.DoubleColumn;
+import dev.tufa.spi.rex.BoxedValues;
 
 /** Tests floating-point values against two bounds, in SQL's order. */
 final class DoubleFilter {
@@ -9,20 +10,14 @@ final class DoubleFilter {
     private final long high;
 
     DoubleFilter(double low, double high) {
-        this.low = rank(low);
-        this.high = rank(high);
-    }
-
-    /** A number that sorts as the value does in SQL, where the two zeros are equal and NaN is greatest. */
-    private static long rank(double value) {
-        long bits = Double.doubleToLongBits(value + 0.0);
-        return bits ^ ((bits >> 63) >>> 1);
+        this.low = BoxedValues.orderedBits(low);
+        this.high = BoxedValues.orderedBits(high);
     }
 
     Kernel bind(Column column) {
         DoubleColumn values = (DoubleColumn) column;
-        long min = rank(values.min());
-        long max = rank(values.max());
+        long min = BoxedValues.orderedBits(values.min());
+        long max = BoxedValues.orderedBits(values.max());
         if (low > high || low > max || high < min) {
             return Kernel.NONE;
         } else if (low <= min && high >= max) {
@@ -32,7 +27,7 @@ final class DoubleFilter {
             int end = at;
             for (int i = from; i < to; i++) {
                 int row = rows[i];
-                long rank = rank(values.at(row));
+                long rank = BoxedValues.orderedBits(values.at(row));
                 out[end] = row;
                 end += 1 ^ (less(rank, low) | less(high, rank));
             }

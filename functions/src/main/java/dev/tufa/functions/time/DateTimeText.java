@@ -9,19 +9,30 @@ import java.time.ZoneId;
 
 /** Writes dates, times and intervals in PostgreSQL's default style. */
 public final class DateTimeText {
+    public static final int PLAIN_DATE_LENGTH = 10;
+
     private DateTimeText() {}
 
     public static String date(long day) {
+        byte[] text = new byte[PLAIN_DATE_LENGTH];
+        return writePlainDate(day, text)
+                ? new String(text, StandardCharsets.ISO_8859_1)
+                : withEra(appendDate(new StringBuilder(), day), day);
+    }
+
+    /** Writes a date of the years 1 to 9999 to the start of an array; returns false for any other. */
+    public static boolean writePlainDate(long day, byte[] text) {
         int year = Calendars.year(day);
         if (year < 1 || year > 9999) {
-            return withEra(appendDate(new StringBuilder(), day), day);
+            return false;
         }
-        byte[] text = {0, 0, 0, 0, '-', 0, 0, '-', 0, 0};
         putPair(text, 0, year / 100);
         putPair(text, 2, year % 100);
+        text[4] = '-';
         putPair(text, 5, Calendars.month(day));
+        text[7] = '-';
         putPair(text, 8, Calendars.dayOfMonth(day));
-        return new String(text, StandardCharsets.ISO_8859_1);
+        return true;
     }
 
     private static void putPair(byte[] text, int at, int digits) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
 import dev.tufa.functions.number.NumberText;
+import dev.tufa.functions.time.DateTimeText;
 import dev.tufa.spi.SqlState;
 import dev.tufa.spi.TufaException;
 import io.netty.buffer.ByteBuf;
@@ -94,6 +95,14 @@ final class Reply {
     void number(long unscaled, int scale) {
         int at = NumberText.writeUnscaled(unscaled, scale, digits);
         bytes(digits, at, digits.length - at);
+    }
+
+    void date(long day) {
+        if (DateTimeText.writePlainDate(day, digits)) {
+            bytes(digits, 0, DateTimeText.PLAIN_DATE_LENGTH);
+        } else {
+            text(DateTimeText.date(day));
+        }
     }
 
     /** A zero byte in the text would end it early, and turn the rest into further fields. */

@@ -17,6 +17,7 @@ final class RowWriter {
     private final Rows rows;
     private final Formats formats;
     private final RelDataType[] types;
+    private final BaseType[] bases;
 
     /** For the columns that hold scaled longs, which need no String on their way; negative for the others. */
     private final int[] scales;
@@ -25,10 +26,12 @@ final class RowWriter {
         this.rows = rows;
         this.formats = formats;
         types = new RelDataType[rows.columns().size()];
+        bases = new BaseType[types.length];
         scales = new int[types.length];
         for (int i = 0; i < types.length; i++) {
             types[i] = rows.columns().get(i).type();
-            scales[i] = BaseType.of(types[i]).isExact() ? types[i].getScale() : -1;
+            bases[i] = BaseType.of(types[i]);
+            scales[i] = bases[i].isExact() ? types[i].getScale() : -1;
         }
     }
 
@@ -56,6 +59,10 @@ final class RowWriter {
             int begun = out.beginValue();
             if (scales[i] >= 0 && vector.overflow == null) {
                 out.number(vector.longs[row], scales[i]);
+            } else if (bases[i] == BaseType.DATE) {
+                out.date(vector.longs[row]);
+            } else if (bases[i] == BaseType.TEXT) {
+                out.text((String) requireNonNull(vector.object(row)));
             } else {
                 out.text(Values.format(requireNonNull(vector.get(row)), types[i], rows.zone()));
             }

@@ -37,8 +37,7 @@ final class FileScanner implements Scanner {
 
     FileScanner(FileTable table, List<Integer> columns, List<ColumnFilter> filters) {
         this.table = table;
-        needed = Stream.concat(
-                        filters.stream().flatMap(filter -> RunFilter.columnsOf(filter).stream()), columns.stream())
+        needed = Stream.concat(filters.stream().flatMap(filter -> filter.columns().stream()), columns.stream())
                 .distinct()
                 .toList();
         table.runs().stream().limit(1).forEach(first -> needed.forEach(first::checkReadable));

@@ -25,14 +25,8 @@ final class RunFilter implements Predicate<DecodedRun> {
     RunFilter(FileTable table, List<ColumnFilter> filters) {
         this.table = table;
         for (ColumnFilter filter : filters) {
-            (columnsOf(filter).stream().allMatch(table::isPartitionColumn) ? onPartitions : others).add(filter);
+            (filter.columns().stream().allMatch(table::isPartitionColumn) ? onPartitions : others).add(filter);
         }
-    }
-
-    static List<Integer> columnsOf(ColumnFilter filter) {
-        return filter instanceof ColumnFilter.Compare compare
-                ? List.of(compare.column(), compare.other())
-                : List.of(filter.column());
     }
 
     @Override
