@@ -39,6 +39,7 @@ final class ServerSuite implements Callable<Integer> {
     private static final String POINT_READ =
             "\\set id random(1, 1000000)\nSELECT balance FROM account WHERE id = :id;\n";
     private static final String ALL_ROWS = "SELECT * FROM account";
+    private static final int FETCHES = 9;
     private static final Pattern RATE = Pattern.compile("tps = ([\\d.]+)");
 
     @Option(names = "--parts", split = ",", description = "Default: point,fetch,tpch.")
@@ -83,8 +84,8 @@ final class ServerSuite implements Callable<Integer> {
                             url -> pgbench(url, clients));
                 }
                 if (parts.contains("fetch")) {
-                    compare("a million rows through psql, ms", urls, 3, this::psql);
-                    compare("a million rows through pgjdbc, ms", urls, 3, ServerSuite::pgjdbc);
+                    compare("a million rows through psql, ms", urls, FETCHES, this::psql);
+                    compare("a million rows through pgjdbc, ms", urls, FETCHES, ServerSuite::pgjdbc);
                     right = Answer.of(ours, ALL_ROWS)
                                     .sorted()
                                     .differenceFrom(Answer.of(theirs, ALL_ROWS).sorted())
@@ -104,6 +105,8 @@ final class ServerSuite implements Callable<Integer> {
         List<List<Double>> results = List.of(new ArrayList<>(), new ArrayList<>());
         for (int run = 0; run <= runs; run++) {
             for (int side = 0; side < urls.size(); side++) {
+                // Else one side would pay for collecting the rows that the other fetched.
+                System.gc();
                 results.get(side).add(measurement.of(urls.get(side)));
             }
         }

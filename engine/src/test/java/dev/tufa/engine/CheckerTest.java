@@ -165,5 +165,12 @@ class CheckerTest {
                             .toList());
         }
         assertEquals(List.of(), Checker.check(connection, "select '😀'"));
+        String typed = "select '\uD83D'; select cast(1 as bi";
+        assertEquals(
+                "BIGINT",
+                Completer.complete(connection, typed, typed.length())
+                        .items()
+                        .get(0)
+                        .text());
     }
 }
