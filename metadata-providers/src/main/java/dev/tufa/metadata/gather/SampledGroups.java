@@ -2,11 +2,12 @@ package dev.tufa.metadata.gather;
 
 import dev.tufa.spi.data.Vector;
 import dev.tufa.spi.statistics.RowSample;
-import java.util.Arrays;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Estimates how many different values a table holds from those in a sample. */
 public final class SampledGroups {
+    private static final int FREQUENT = 8;
+
     private SampledGroups() {}
 
     static double of(RowSample sample, ImmutableBitSet columns, double tableRows) {
@@ -26,14 +27,27 @@ public final class SampledGroups {
         return combined;
     }
 
-    /** Haas and Stokes's estimator: the more of the sampled values that turn up only once, the more are unseen. */
+    /**
+     * Haas and Stokes's estimator: the more of the sampled values that turn up only once, the more are unseen. Frequent
+     * values are counted apart, as a few of them would make all the rare ones look fewer.
+     */
     public static double of(long[] keys, int size, double tableRows) {
         KeyIndex index = new KeyIndex(size);
         int[] counts = new int[size];
         for (int row = 0; row < size; row++) {
             counts[index.add(keys[row])]++;
         }
-        double once = (double) Arrays.stream(counts).filter(count -> count == 1).count();
-        return size == 0 ? 0 : (double) index.size() * size / (size - once + once * size / Math.max(size, tableRows));
+        int frequent = 0;
+        int once = 0;
+        double rareRows = size;
+        for (int count : counts) {
+            once += count == 1 ? 1 : 0;
+            frequent += count >= FREQUENT ? 1 : 0;
+            rareRows -= count >= FREQUENT ? count : 0;
+        }
+        double share = size / Math.max(size, tableRows);
+        return rareRows == 0
+                ? frequent
+                : frequent + (index.size() - frequent) * rareRows / (rareRows - once + once * share);
     }
 }
