@@ -83,13 +83,15 @@ public final class Connection implements AutoCloseable {
      */
     public Result execute(String script, Supplier<Cancellation> cancellations) {
         Result result = Result.DONE;
+        // Taken at once, as even splitting a long text gives time for a cancel to come.
+        Cancellation first = cancellations.get();
         Cancellation previous = null;
         for (SqlText text : Script.split(script)) {
             if (result instanceof Rows rows) {
                 rows.drain();
             }
             warnings.addAll(result.warnings());
-            Cancellation current = cancellations.get();
+            Cancellation current = previous == null ? first : cancellations.get();
             // A statement too short to notice a cancel must not swallow it.
             if (previous != null && !previous.timedOut()) {
                 previous.check();

@@ -85,7 +85,7 @@ final class TufaMeta extends KeyMeta {
                     () -> sql,
                     () -> keys == null
                             ? resultSet(handle, sql, engine.execute(sql, () -> start(handle)))
-                            : run(handle, engine.prepare(sql).returning(keys), List.of()));
+                            : run(handle, start(handle), engine.prepare(sql).returning(keys), List.of()));
             callback.assign(result.signature, null, result.updateCount);
             callback.execute();
             return new ExecuteResult(List.of(result));
@@ -95,7 +95,8 @@ final class TufaMeta extends KeyMeta {
     @Override
     public ExecuteResult execute(StatementHandle handle, List<TypedValue> parameters, int maxRowsInFirstFrame) {
         Prepared prepared = state(handle).prepared();
-        return new ExecuteResult(List.of(diagnosed(prepared::sql, () -> run(handle, prepared, values(parameters)))));
+        return new ExecuteResult(
+                List.of(diagnosed(prepared::sql, () -> run(handle, start(handle), prepared, values(parameters)))));
     }
 
     private <T> T diagnosed(Supplier<String> sql, Supplier<T> work) {
@@ -106,14 +107,17 @@ final class TufaMeta extends KeyMeta {
         }
     }
 
-    private MetaResultSet run(StatementHandle handle, Prepared prepared, List<@Nullable Object> parameters) {
+    private MetaResultSet run(
+            StatementHandle handle, Cancellation cancellation, Prepared prepared, List<@Nullable Object> parameters) {
         return state(handle).keyColumns() != null && prepared.changesRows()
-                ? MetaResultSet.count(handle.connectionId, handle.id, runAll(handle, prepared, List.of(parameters))[0])
-                : resultSet(handle, "", prepared.execute(parameters, start(handle)));
+                ? MetaResultSet.count(
+                        handle.connectionId, handle.id, runAll(handle, cancellation, prepared, List.of(parameters))[0])
+                : resultSet(handle, "", prepared.execute(parameters, cancellation));
     }
 
-    private long[] runAll(StatementHandle handle, Prepared prepared, List<List<@Nullable Object>> batch) {
-        Prepared.BatchResult result = prepared.executeBatch(batch, start(handle));
+    private long[] runAll(
+            StatementHandle handle, Cancellation cancellation, Prepared prepared, List<List<@Nullable Object>> batch) {
+        Prepared.BatchResult result = prepared.executeBatch(batch, cancellation);
         state(handle).setGeneratedKeys(result.returned());
         return result.counts();
     }
@@ -142,7 +146,8 @@ final class TufaMeta extends KeyMeta {
     @Override
     public ExecuteBatchResult executeBatch(StatementHandle handle, List<List<TypedValue>> batch) {
         List<List<@Nullable Object>> rows = batch.stream().map(TufaMeta::values).toList();
-        return new ExecuteBatchResult(runAll(handle, state(handle).prepared(), rows));
+        return new ExecuteBatchResult(
+                runAll(handle, start(handle), state(handle).prepared(), rows));
     }
 
     private Cancellation start(StatementHandle handle) {

@@ -16,6 +16,7 @@ import dev.tufa.spi.TufaException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Answers one client's messages, in order and on one thread at a time. It throws only what ends the connection. */
@@ -157,7 +158,7 @@ final class Conversation implements AutoCloseable {
         message.end();
         names.forgetUnnamed();
         sql = pieces.wants(sql) ? pieces.add(sql) : sql;
-        List<Prepared> statements = statements(sql, connection);
+        List<Prepared> statements = cancellable(() -> statements(sql, connection));
         if (statements.isEmpty()) {
             runOwnCommand();
         }
@@ -200,7 +201,7 @@ final class Conversation implements AutoCloseable {
         Message text = message.again();
         text.string();
         sql = text.string();
-        names.define(name, () -> Parsed.read(message, connection, pieces));
+        names.define(name, () -> cancellable(() -> Parsed.read(message, connection, pieces)));
         out.empty('1');
     }
 
@@ -272,6 +273,14 @@ final class Conversation implements AutoCloseable {
         }
         // A cancel that comes late must not hit a portal that is merely open.
         running.watch(new Cancellation());
+    }
+
+    /** A long text takes long enough to read for a cancel to come meanwhile. */
+    private <T> T cancellable(Supplier<T> reading) {
+        Cancellation cancellation = running.watch(new Cancellation());
+        T read = reading.get();
+        cancellation.check();
+        return read;
     }
 
     private Cancellation newRun() {
