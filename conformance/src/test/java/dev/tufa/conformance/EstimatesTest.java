@@ -1,6 +1,7 @@
 package dev.tufa.conformance;
 
 import static org.hamcrest.MatcherAssert.assertThat;
+import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.greaterThan;
 import static org.hamcrest.Matchers.hasItem;
 import static org.hamcrest.Matchers.is;
@@ -9,13 +10,17 @@ import static org.hamcrest.Matchers.not;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.Streams;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -127,6 +132,34 @@ class EstimatesTest {
             })
     void noLookAtASampleRaisesAnError(String query) throws SQLException, IOException {
         assertThat(plan(shared, "SELECT " + query).path("rows").asDouble(), greaterThan(1.0));
+    }
+
+    @Test
+    void aConditionThatCanFailThinsOutNoJoinBelowIt() throws SQLException, IOException {
+        JsonNode plan = plan(shared, """
+                SELECT p.id FROM users u, users v, posts p
+                WHERE u.id = v.id AND v.id = p.id AND 100 / (u.city + u.rank) > 20""");
+        List<JsonNode> joins = joins(plan).toList();
+        assertThat(joins.size(), is(2));
+        joins.forEach(join -> assertThat(join.path("rows").asDouble(), greaterThan(10_000.0)));
+    }
+
+    private static Stream<JsonNode> joins(JsonNode node) {
+        Stream<JsonNode> below = Streams.stream(node.path("inputs")).flatMap(EstimatesTest::joins);
+        return node.path("op").asText().endsWith("Join") ? Stream.concat(Stream.of(node), below) : below;
+    }
+
+    @Test
+    void aPatternThatIsAParameterFiltersItsScan() throws SQLException {
+        try (PreparedStatement explain = shared.prepareStatement(
+                "EXPLAIN SELECT p.id FROM users u, posts p WHERE u.id = author AND name LIKE ?")) {
+            explain.setString(1, "user1%");
+            StringBuilder text = new StringBuilder();
+            for (ResultSet lines = explain.executeQuery(); lines.next(); ) {
+                text.append(lines.getString(1));
+            }
+            assertThat(text.toString(), containsString("Scan users where name LIKE ?1"));
+        }
     }
 
     @Test

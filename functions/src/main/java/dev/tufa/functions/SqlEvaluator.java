@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
@@ -91,10 +92,11 @@ public final class SqlEvaluator implements Evaluator {
         return switch (call.getKind()) {
             case CAST -> Casts.canFail(operands.get(0).getType(), call.getType()) && !succeeds(call);
             case PLUS, MINUS, TIMES, DIVIDE, MOD, MINUS_PREFIX -> Arithmetic.canFail(call);
+            // A parameter's pattern is bad for all rows or none, so nothing is gained by keeping it from a scan.
             case LIKE ->
                 operands.get(1) instanceof RexLiteral literal
                         ? Literals.value(literal) instanceof String pattern && !LikePattern.isValid(pattern)
-                        : true;
+                        : !(operands.get(1) instanceof RexDynamicParam);
             default -> true;
         };
     }

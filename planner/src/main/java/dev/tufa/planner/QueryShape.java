@@ -11,12 +11,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelDigest;
 import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rex.RexCall;
@@ -39,7 +41,7 @@ final class QueryShape {
     enum Reach {
         /** Those that a filter's conjunct compares with a column. */
         COMPARISONS,
-        /** Every operand of a comparison, of arithmetic or of LIKE. */
+        /** The operands of comparisons, arithmetic and LIKE. */
         OPERANDS
     }
 
@@ -61,6 +63,7 @@ final class QueryShape {
     private final Map<Long, RelOptTable> tables = new LinkedHashMap<>();
     private final List<Object> context = new ArrayList<>();
     private final int boundCount;
+    private final RelNode output;
     private final RelNode generic;
     private boolean cacheable = true;
 
@@ -70,6 +73,7 @@ final class QueryShape {
         this.evaluator = evaluator;
         this.values = new ArrayList<>(bound);
         this.boundCount = bound.size();
+        this.output = root instanceof Sort sort ? sort.getInput() : root;
         this.generic = lift(root);
     }
 
@@ -138,7 +142,7 @@ final class QueryShape {
         });
         if (reach == Reach.OPERANDS) {
             boolean computes = result instanceof Filter || result instanceof Project || result instanceof Join;
-            return computes ? result.accept(new OperandLifter()) : result;
+            return computes ? result.accept(new OperandLifter(node == output && node instanceof Project)) : result;
         } else if (result instanceof Filter filter) {
             return filter.copy(filter.getTraitSet(), filter.getInput(), liftConjuncts(filter.getCondition()));
         }
@@ -187,19 +191,33 @@ final class QueryShape {
     private final class OperandLifter extends RexShuttle {
         private final Set<RexNode> constantCalls = Sets.newIdentityHashSet();
 
+        /** Elsewhere, a call that can fail for some parameter could no longer move below a join. */
+        private final boolean isOutput;
+
+        OperandLifter(boolean isOutput) {
+            this.isOutput = isOutput;
+        }
+
         @Override
         public RexNode visitCall(RexCall call) {
             RexCall visited = (RexCall) super.visitCall(call);
             if (visited.getOperands().stream().allMatch(this::isConstant)) {
                 constantCalls.add(visited);
-            } else if (call.isA(WITH_LIFTED_OPERANDS)) {
-                return visited.clone(
-                        call.getType(),
-                        visited.getOperands().stream()
-                                .map(operand -> isConstant(operand) ? parameter(operand) : operand)
-                                .toList());
+            } else if (call.isA(WITH_LIFTED_OPERANDS)
+                    && (isOutput
+                            || !evaluator.canFail(
+                                    withConstants(visited, operand -> new RexDynamicParam(operand.getType(), 0))))) {
+                return withConstants(visited, QueryShape.this::parameter);
             }
             return visited;
+        }
+
+        private RexCall withConstants(RexCall call, UnaryOperator<RexNode> replacement) {
+            return call.clone(
+                    call.getType(),
+                    call.getOperands().stream()
+                            .map(operand -> isConstant(operand) ? replacement.apply(operand) : operand)
+                            .toList());
         }
 
         private boolean isConstant(RexNode node) {

@@ -68,6 +68,13 @@ class PlanCacheTest {
     }
 
     @Test
+    void aDivisorInAConditionStaysALiteral() {
+        for (int divisor = 2; divisor < 6; divisor++) {
+            assertThat(where("id / " + divisor + " = kind").parameters(), is(empty()));
+        }
+    }
+
+    @Test
     void whatWasFoldedFromOneValueIsNotUsedForAnother() {
         int[][] bounds = {{5, 2}, {2, 5}, {3, 3}, {6, 1}, {4, 4}, {1, 6}};
         for (int[] bound : bounds) {

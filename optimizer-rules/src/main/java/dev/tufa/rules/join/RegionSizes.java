@@ -9,6 +9,7 @@ import dev.tufa.rules.join.Predicates.Dependency;
 import dev.tufa.rules.join.Region.Input;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,7 +23,8 @@ import org.apache.calcite.util.ImmutableBitSet;
 
 /**
  * The rows of any joinable set of a region's inputs, whatever their order: the estimator's figure for the inner joins,
- * times a fixed factor for each other join and for each conjunct that reads what such a join adds.
+ * times a fixed factor for each other join, and for each conjunct that reads what such a join adds or that is held back
+ * because it can fail.
  */
 final class RegionSizes {
     private record Factor(ImmutableBitSet needs, double value) {}
@@ -56,13 +58,15 @@ final class RegionSizes {
                 growth[i] = input.type() == JoinRelType.LEFT_MARK ? 1 : growth(i);
             }
         }
+        Set<RexNode> heldBack = new HashSet<>();
+        predicates.conjuncts().stream().filter(this::isHeldBack).forEach(held -> heldBack.add(held.expression()));
         innerJoins = estimator.joinModel(
                 nodes,
                 predicates.asWritten().stream()
-                        .filter(this::readsOnlyFreeInputs)
+                        .filter(conjunct -> readsOnlyFreeInputs(conjunct) && !heldBack.contains(conjunct))
                         .toList());
         for (Conjunct conjunct : predicates.conjuncts()) {
-            if (!readsOnlyFreeInputs(conjunct.expression())) {
+            if (!readsOnlyFreeInputs(conjunct.expression()) || isHeldBack(conjunct)) {
                 Built rows = sketch(region.inputsOf(conjunct.expression()));
                 double kept = estimator.selectivity(rows.node(), rows.localize(conjunct.expression()));
                 factors.add(new Factor(conjunct.needs(), kept));
@@ -84,7 +88,7 @@ final class RegionSizes {
     }
 
     private double estimated(BitSet inputs) {
-        if (!inputs.intersects(dependents)) {
+        if (isPlain(inputs)) {
             return innerJoins.rows(inputs);
         }
         BitSet free = (BitSet) inputs.clone();
@@ -107,12 +111,27 @@ final class RegionSizes {
     /** Tells the estimator that a node is the join of these inputs, so that all orders of them have one row count. */
     void describe(RelNode node, ImmutableBitSet inputs) {
         BitSet set = inputs.toBitSet();
-        if (!set.intersects(dependents)) {
+        if (isPlain(set)) {
             innerJoins.describe(node, set);
         }
         if (corrections.stream().anyMatch(correction -> inputs.contains(correction.needs))) {
             estimator.assume(node, rows(set));
         }
+    }
+
+    /** Whether the estimator's figure for the inner joins is all there is to a set. */
+    private boolean isPlain(BitSet inputs) {
+        return !inputs.intersects(dependents)
+                && (factors.isEmpty() || factors.stream().noneMatch(factor -> factor.needs.allMatch(inputs::get)));
+    }
+
+    /** Whether it waits for inputs that it does not read, and so does not thin out those that it does. */
+    private boolean isHeldBack(Conjunct conjunct) {
+        if (!conjunct.canFail() || conjunct.edge() != null) {
+            return false;
+        }
+        ImmutableBitSet read = region.inputsOf(conjunct.expression());
+        return !read.isEmpty() && !read.contains(conjunct.needs());
     }
 
     private boolean readsOnlyFreeInputs(RexNode expression) {
