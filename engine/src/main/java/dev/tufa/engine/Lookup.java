@@ -99,6 +99,11 @@ public final class Lookup implements dev.tufa.sql.Catalog {
     }
 
     @Override
+    public void checkCancelled() {
+        cancellation.check();
+    }
+
+    @Override
     public @Nullable Relation find(Name name) {
         List<String> written = name.identifier().names;
         for (Binding binding : bindings) {

@@ -231,6 +231,7 @@ public final class Estimator {
         }
         Estimate estimate = estimates.get(node);
         if (estimate == null) {
+            cancellation.check();
             estimate = derive(node);
             estimates.put(node, estimate);
             Sourced counted =

@@ -38,6 +38,9 @@ public interface Catalog {
             Map<String, List<Integer>> keys,
             Set<Integer> alwaysGenerated) {}
 
+    /** Called often while a statement compiles, and throws if that is to stop. */
+    default void checkCancelled() {}
+
     default Target target(Name name) {
         throw name.error(SqlState.FEATURE_NOT_SUPPORTED, "\"" + name + "\" cannot be changed here");
     }

@@ -199,6 +199,7 @@ final class Translation {
 
     /** Runs a step, placing at the node any error that has no more exact place. */
     <T> T at(SqlNode node, Supplier<T> step) {
+        catalog.checkCancelled();
         try {
             return step.get();
         } catch (TufaException e) {
