@@ -5,6 +5,7 @@ import static org.hamcrest.Matchers.is;
 import static org.hamcrest.Matchers.nullValue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.google.common.collect.Lists;
 import dev.tufa.benchmarks.peer.Answer;
 import dev.tufa.benchmarks.peer.PostgresServer;
 import dev.tufa.conformance.Connections;
@@ -16,7 +17,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class WindowFramesTest {
     private static final String TABLE = """
@@ -25,6 +29,9 @@ class WindowFramesTest {
                 nullif(x * 11 % 23, 2) * 0.5, date '2024-01-25' + nullif(x * 17 % 67, 1), (x % 19) * interval '5 hours'
             FROM generate_series(1, 300) x
             """;
+
+    private static final String LARGER_THAN_MEMORY =
+            "CREATE TABLE t (x int); INSERT INTO t SELECT generate_series(0, 299999); SET memory_limit = '4MB'";
 
     /** An order key, and offsets that RANGE takes for it. */
     private static final Map<String, List<String>> KEYS = new TreeMap<>(Map.of(
@@ -46,6 +53,39 @@ class WindowFramesTest {
 
     @Test
     void randomFramesGivePostgresAnswers() throws IOException, SQLException {
+        Random random = new Random(Long.getLong("seed", 1));
+        assertPostgresAnswers(Stream.generate(() -> query(random))
+                .limit(Integer.getInteger("queries", 60))
+                .toList());
+    }
+
+    @Test
+    void totalsOfWholePartitionsGivePostgresAnswers() throws IOException, SQLException {
+        String totals =
+                "count(*) OVER w, count(i) FILTER (WHERE f > 3) OVER w, sum(n) OVER w, avg(i) OVER w, sum(2) OVER w,"
+                        + " sum(f) FILTER (WHERE i > 99) OVER w, avg(f) OVER w, min(d) OVER w, max(id::text) OVER w,"
+                        + " sum(i * 300000000000000000) OVER w, (sum(span) OVER w)::text";
+        List<String> partitions = List.of(
+                "",
+                "PARTITION BY part",
+                "PARTITION BY id",
+                "PARTITION BY part::text, d > '2024-02-20'",
+                "PARTITION BY CASE part WHEN 0 THEN 'NaN'::float8 WHEN 1 THEN (f - 5) * 0 END",
+                "PARTITION BY CASE id % 2 WHEN 0 THEN interval '1 day' ELSE interval '24 hours' END",
+                "PARTITION BY CASE id % 2 WHEN 0 THEN '1.0' ELSE '1.00' END::numeric, i * 3000000000000000000.0");
+        List<String> frames = List.of(
+                "",
+                "RANGE CURRENT ROW",
+                "ROWS CURRENT ROW",
+                "ORDER BY i GROUPS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING",
+                "ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING EXCLUDE CURRENT ROW");
+        assertPostgresAnswers(Lists.cartesianProduct(partitions, frames).stream()
+                .map(window ->
+                        "SELECT id, %s FROM t WINDOW w AS (%s) ORDER BY id".formatted(totals, String.join(" ", window)))
+                .toList());
+    }
+
+    private static void assertPostgresAnswers(List<String> queries) throws IOException, SQLException {
         assumeTrue(PostgresServer.programs().isPresent(), "PostgreSQL is not installed");
         try (PostgresServer server =
                         new PostgresServer(PostgresServer.programs().orElseThrow());
@@ -53,9 +93,7 @@ class WindowFramesTest {
                 Connection tufa = DriverManager.getConnection("jdbc:tufa:")) {
             Connections.execute(postgres, TABLE);
             Connections.execute(tufa, TABLE);
-            Random random = new Random(Long.getLong("seed", 1));
-            for (int i = 0; i < Integer.getInteger("queries", 60); i++) {
-                String sql = query(random);
+            for (String sql : queries) {
                 assertThat(sql, Answer.of(tufa, sql).differenceFrom(Answer.of(postgres, sql)), nullValue());
             }
         }
@@ -95,12 +133,21 @@ class WindowFramesTest {
         return choices.get(random.nextInt(choices.size()));
     }
 
+    @ParameterizedTest
+    @CsvSource({"'', 300000", "PARTITION BY x % 2, 150000", "PARTITION BY x / 2, 2"})
+    void totalsNeedNoRoomForAPartition(String window, int rows) throws SQLException {
+        try (Connection tufa = DriverManager.getConnection("jdbc:tufa:")) {
+            Connections.execute(tufa, LARGER_THAN_MEMORY);
+            String sql = "SELECT count(*) FROM (SELECT x, count(*) OVER w AS n, max(x) OVER w AS m FROM t"
+                    + " WINDOW w AS (%s)) s WHERE n = %d AND m - x BETWEEN 0 AND 2 * n - 2".formatted(window, rows);
+            assertThat(((Number) Answer.of(tufa, sql).rows().get(0).get(0)).longValue(), is(300_000L));
+        }
+    }
+
     @Test
     void manyPartitionsSpillAndStayWhole() throws SQLException {
         try (Connection tufa = DriverManager.getConnection("jdbc:tufa:")) {
-            Connections.execute(
-                    tufa,
-                    "CREATE TABLE t (x int); INSERT INTO t SELECT generate_series(0, 299999); SET memory_limit = '4MB'");
+            Connections.execute(tufa, LARGER_THAN_MEMORY);
             String sql = "SELECT count(*) FROM (SELECT x, row_number() OVER w AS n, max(x) OVER w AS m FROM t"
                     + " WINDOW w AS (PARTITION BY x % 1000 ORDER BY x ROWS BETWEEN 99 PRECEDING AND 1 FOLLOWING)) s"
                     + " WHERE n = x / 1000 + 1 AND m = x + CASE WHEN n < 300 THEN 1000 ELSE 0 END";

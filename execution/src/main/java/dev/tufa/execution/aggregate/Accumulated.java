@@ -61,6 +61,10 @@ public final class Accumulated implements Measure {
         return call.filterArg;
     }
 
+    boolean keepsValues() {
+        return keepsValues;
+    }
+
     @Override
     public int objects() {
         return 1;

@@ -15,11 +15,14 @@ import dev.tufa.execution.runtime.PerLane;
 import dev.tufa.execution.runtime.Reservation;
 import dev.tufa.execution.runtime.Sink;
 import dev.tufa.execution.runtime.Spilling;
+import dev.tufa.execution.sort.RowOrder;
+import dev.tufa.execution.sort.SortedRows;
 import dev.tufa.spi.data.Batch;
 import dev.tufa.spi.data.Layout;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
@@ -29,6 +32,9 @@ import org.apache.calcite.rex.RexNode;
  * batch's groups, then a generated loop computes the arguments and updates the states.
  */
 public final class Grouping {
+    private static final int GROUPS_BEYOND_CACHE = 50_000;
+    private static final int ROWS_TO_REVISIT_GROUP = 4;
+
     private final List<RelDataType> inputTypes;
     private final List<Integer> keys;
     private final StateLayout layout;
@@ -68,6 +74,26 @@ public final class Grouping {
 
     boolean hasKeys() {
         return !keys.isEmpty();
+    }
+
+    /**
+     * Whether a table fills faster from sorted rows. A state that keeps values is a chain of objects, so among many
+     * groups each row waits for several cache misses. Only numbers sort in less time than that.
+     */
+    public boolean gainsFromSorting(double rows, double groups) {
+        return layout.keepsValues()
+                && groups >= GROUPS_BEYOND_CACHE
+                && rows >= groups * ROWS_TO_REVISIT_GROUP
+                && !keyLayouts.contains(Layout.OBJECT);
+    }
+
+    Operator sorted(Operator rows) {
+        RowOrder order = RowOrder.of(Lists.transform(keys, RelFieldCollation::new), inputTypes);
+        return (context, consumer) -> {
+            try (Reservation memory = context.reserve("an aggregate")) {
+                SortedRows.of(context, rows, inputTypes, order, memory).run(context, consumer);
+            }
+        };
     }
 
     Spilling.Input byKeys(Operator rows) {

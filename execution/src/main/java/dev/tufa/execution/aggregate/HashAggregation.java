@@ -13,8 +13,13 @@ import dev.tufa.spi.data.Vector;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Groups rows in any order. Each lane fills a table of its own. If memory runs out, the input is split on disk. */
-public record HashAggregation(Operator input, Grouping grouping, double expectedGroups) implements Operator {
+/**
+ * Groups rows in any order. Each lane fills a table of its own. If memory runs out, the input is split on disk.
+ *
+ * @param sortsFirst see {@link Grouping#gainsFromSorting}
+ */
+public record HashAggregation(Operator input, Grouping grouping, double expectedGroups, boolean sortsFirst)
+        implements Operator {
     @Override
     public void run(Context context, Consumer consumer) {
         aggregate(context, input, consumer, 0);
@@ -22,8 +27,9 @@ public record HashAggregation(Operator input, Grouping grouping, double expected
 
     private void aggregate(Context context, Operator rows, Consumer consumer, int depth) {
         try (Reservation memory = context.reserve("an aggregate")) {
+            Operator source = sortsFirst && depth == 0 ? grouping.sorted(rows) : rows;
             Supplier<List<GroupRun>> attempt =
-                    () -> grouping.merge(context, fill(context, rows, memory, depth == 0 ? expectedGroups : 0));
+                    () -> grouping.merge(context, fill(context, source, memory, depth == 0 ? expectedGroups : 0));
             List<GroupRun> groups = grouping.hasKeys() && depth < Spilling.MAX_DEPTH
                     ? context.tryInMemory(rows, attempt)
                     : attempt.get();

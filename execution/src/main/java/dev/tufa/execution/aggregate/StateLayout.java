@@ -61,6 +61,11 @@ final class StateLayout {
         return resultLayouts;
     }
 
+    /** Whether a state grows with its group's rows. */
+    boolean keepsValues() {
+        return places.keySet().stream().anyMatch(measure -> measure instanceof Accumulated call && call.keepsValues());
+    }
+
     /** A step for each kernel; together they update every measure. */
     List<Step> updateSteps() {
         List<Step> steps = new ArrayList<>();

@@ -50,6 +50,7 @@ public final class Frame {
     /** Runs the kernel over a batch. */
     public void run(Batch batch) {
         sources[0] = batch;
+        kernel.hurryCompiler(this, batch.size);
         kernel.run(this, batch.size);
     }
 

@@ -59,10 +59,11 @@ final class AggregateCompiler {
                 new Grouping(parts.types(), parts.keys(), parts.arguments(), node.calls(), kernels, partialNodes);
         if (!twoPhases && plan.partitioning.isSplit(first.input(0))) {
             return plan.partitioning.perPartition(
-                    input, rows, parts.types(), source -> new HashAggregation(source, grouping, node.rows()));
+                    input, rows, parts.types(), source -> new HashAggregation(source, grouping, node.rows(), false));
         }
         return node instanceof StreamAggregate stream
                 ? new StreamAggregation(rows, grouping, stream.keepsOrder())
-                : new HashAggregation(rows, grouping, node.rows());
+                : new HashAggregation(
+                        rows, grouping, node.rows(), grouping.gainsFromSorting(input.rows(), node.rows()));
     }
 }

@@ -268,7 +268,12 @@ public final class PlanCompiler {
         ImmutableBitSet keys = node.groups().get(0).keys;
         Operator rows = compile(input, offers.mapWholeKeys(column -> keys.get(column) ? column : -1));
         return partitioning.perPartition(
-                input, rows, types(input), source -> new WindowRows(source, types(input), node.groups()));
+                input,
+                rows,
+                types(input),
+                source -> WindowTotals.suits(node)
+                        ? WindowTotals.compile(node, source, kernels)
+                        : new WindowRows(source, types(input), node.groups()));
     }
 
     private Operator expand(PhysicalExpand node) {

@@ -36,7 +36,7 @@ public record JoinSpec(
         RelDataType markType) {
 
     /** More keys would make the generated loop too long, and tell hardly any more rows apart. */
-    private static final int MAX_KEYS = 12;
+    public static final int MAX_KEYS = 12;
 
     public record Key(int probe, int build, HashJoin.Nulls nulls) {}
 
@@ -101,6 +101,11 @@ public record JoinSpec(
                 probeRows,
                 buildRows,
                 probeRows == ProbeRows.MARKED ? output.get(output.size() - 1) : Types.BOOLEAN);
+    }
+
+    /** An inner join on up to {@link #MAX_KEYS} keys alone, whose rows start with the probe side's columns. */
+    public static JoinSpec inner(List<RelDataType> probeTypes, List<RelDataType> buildTypes, List<Key> keys) {
+        return new JoinSpec(probeTypes, buildTypes, false, keys, null, ProbeRows.PAIRED, BuildRows.NONE, Types.BOOLEAN);
     }
 
     public JoinSpec yielding(ProbeRows otherProbeRows, BuildRows otherBuildRows) {

@@ -15,7 +15,6 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.sql.SqlAggFunction;
 
 /** Computes window calls over the whole partitions at positions {@code [from..to)} of sorted rows, renumbered from 0. */
 record WindowEvaluator(Context context, SortedRows sorted, List<RelDataType> types, int from, int to) {
@@ -64,18 +63,14 @@ record WindowEvaluator(Context context, SortedRows sorted, List<RelDataType> typ
         if (call.distinct || call.ignoreNulls) {
             throw Errors.unsupported("DISTINCT and IGNORE NULLS are not implemented for window functions");
         }
-        SqlAggFunction function = (SqlAggFunction) call.getOperator();
         List<RexNode> operands = call.getOperands();
         Vector filter = null;
-        if (function instanceof FramedFunction framed) {
-            function = framed.function();
-            if (framed.filtered()) {
-                filter = values(operands.get(operands.size() - 1));
-                operands = operands.subList(0, operands.size() - 1);
-            }
+        if (FramedFunction.isFiltered(call)) {
+            filter = values(operands.get(operands.size() - 1));
+            operands = operands.subList(0, operands.size() - 1);
         }
         List<Vector> arguments = operands.stream().map(this::values).toList();
-        return new Call(function, call.getType(), RexUtil.types(operands), arguments, filter);
+        return new Call(FramedFunction.inner(call), call.getType(), RexUtil.types(operands), arguments, filter);
     }
 
     private Vector values(RexNode operand) {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelCollations;
@@ -49,8 +50,24 @@ class HashAggregationTest {
             rows.set(i, row);
         }
         check(rows.subList(0, 15_000), List.of(0), Long.MAX_VALUE);
-        check(rows.subList(0, 15_000), List.of(0), Long.MAX_VALUE, true);
+        check(
+                rows.subList(0, 15_000),
+                List.of(0),
+                Long.MAX_VALUE,
+                (source, grouping) -> new StreamAggregation(source, grouping, false));
         check(rows, List.of(0), Long.MAX_VALUE);
+    }
+
+    @Test
+    void sortingFirstKeepsTheGroupsWhetherOrNotTheSortFits() {
+        List<List<Object>> rows = RandomValues.rows(TYPES, 40_000, new Random(6), 300);
+        for (long memoryLimit : List.of(Long.MAX_VALUE, 4L << 20)) {
+            check(
+                    rows,
+                    List.of(0, 4),
+                    memoryLimit,
+                    (source, grouping) -> new HashAggregation(source, grouping, 100, true));
+        }
     }
 
     @Test
@@ -59,10 +76,14 @@ class HashAggregationTest {
     }
 
     private static void check(List<List<Object>> rows, List<Integer> keys, long memoryLimit) {
-        check(rows, keys, memoryLimit, false);
+        check(rows, keys, memoryLimit, (source, grouping) -> new HashAggregation(source, grouping, 100, false));
     }
 
-    private static void check(List<List<Object>> rows, List<Integer> keys, long memoryLimit, boolean clustered) {
+    private static void check(
+            List<List<Object>> rows,
+            List<Integer> keys,
+            long memoryLimit,
+            BiFunction<Operator, Grouping, Operator> aggregation) {
         List<AggregateCall> calls = List.of(
                 call("count", 0),
                 call("sum", 1),
@@ -98,9 +119,7 @@ class HashAggregationTest {
                 .toList();
         Grouping grouping = new Grouping(TYPES, keys, columns, calls, Operators.KERNELS, List.of());
         Operator source = Operators.source(TYPES, rows);
-        List<List<Object>> actual = Operators.run(
-                clustered ? new StreamAggregation(source, grouping, false) : new HashAggregation(source, grouping, 100),
-                memoryLimit);
+        List<List<Object>> actual = Operators.run(aggregation.apply(source, grouping), memoryLimit);
         assertThat("keys " + keys, actual.size(), is(expected.size()));
         actual.forEach(expected::remove);
         assertThat("keys " + keys, expected.stream().limit(3).toList(), is(List.of()));

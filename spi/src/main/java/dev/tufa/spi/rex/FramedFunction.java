@@ -1,6 +1,7 @@
 package dev.tufa.spi.rex;
 
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
@@ -36,6 +37,18 @@ public final class FramedFunction extends SqlAggFunction {
         this.function = function;
         this.filtered = filtered;
         this.countsGroups = countsGroups;
+    }
+
+    /** The function of a window call, whether or not it is framed. */
+    public static SqlAggFunction inner(RexCall call) {
+        return call.getOperator() instanceof FramedFunction framed
+                ? framed.function
+                : (SqlAggFunction) call.getOperator();
+    }
+
+    /** Whether a window call's last operand is a FILTER condition. */
+    public static boolean isFiltered(RexCall call) {
+        return call.getOperator() instanceof FramedFunction framed && framed.filtered;
     }
 
     public SqlAggFunction function() {
