@@ -15,6 +15,8 @@ case "${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${TUFA_JAVA_OPTS:-}" in
   *-XX:+Use*GC*) ;;
   *) java_options+=(-XX:+UseParallelGC) ;;
 esac
+# From Java 24 on, the JVM would warn that the Snappy and protobuf libraries use Unsafe. Java 17 refuses the flag's own form.
+java_options+=(-Dsun.misc.unsafe.memory.access=allow)
 # An optional module is built when a statement first needs it, and its jars are added to the running JVM.
 java_options+=("-Dtufa.fetch=$root/cli/fetch-module" --add-opens=java.base/jdk.internal.loader=ALL-UNNAMED)
 read -ra extra_options <<<"${TUFA_JAVA_OPTS:-}"

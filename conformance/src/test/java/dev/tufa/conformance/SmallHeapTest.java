@@ -97,6 +97,8 @@ class SmallHeapTest {
         List<String> printed = new String(process.getInputStream().readAllBytes(), UTF_8)
                 .lines()
                 .filter(line -> !line.startsWith("SLF4J"))
+                // From Java 24 on, the JVM warns that Avatica's protobuf uses Unsafe.
+                .filter(line -> !line.matches("WARNING: .*Unsafe.*"))
                 .toList();
         assertThat(printed, is(List.copyOf(outcomes().values())));
         assertThat(process.waitFor(), is(0));
