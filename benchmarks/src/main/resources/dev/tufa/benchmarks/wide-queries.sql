@@ -142,3 +142,57 @@ SELECT min(happened), max(happened), min(id), max(amount), count(*) + {round} FR
 SELECT id, sum(high) OVER (PARTITION BY label ORDER BY id) FROM band WHERE id > {round} ORDER BY id;
 -- small-exists
 SELECT count(*) FROM band a WHERE NOT EXISTS (SELECT 1 FROM band b WHERE b.low = a.high + {round});
+-- above-own-average
+SELECT count(*) FROM event e WHERE id > {round} AND amount > (SELECT 1.5 * avg(amount) FROM event o WHERE o.account = e.account);
+-- latest-per-key
+SELECT count(*), sum(amount) FROM (SELECT DISTINCT ON (account) account, amount FROM event WHERE id > {round} ORDER BY account, happened DESC, id) AS latest;
+-- duplicate-urls
+SELECT count(*), max(n) FROM (SELECT url, count(*) AS n FROM event WHERE id > {round} GROUP BY url HAVING count(*) > 1) AS repeated;
+-- z-scores
+SELECT count(*) FROM (SELECT (score - avg(score) OVER w) / stddev_samp(score) OVER w AS z FROM event WHERE id > {round} WINDOW w AS (PARTITION BY kind)) AS scored WHERE abs(z) > 1.5;
+-- two-windows
+SELECT sum(a), sum(b) FROM (SELECT row_number() OVER (PARTITION BY account ORDER BY id) AS a, dense_rank() OVER (PARTITION BY kind ORDER BY amount) AS b FROM event WHERE id > {round}) AS ranked;
+-- day-over-day
+SELECT day, total - lag(total) OVER (ORDER BY day) FROM (SELECT happened::DATE AS day, sum(amount) AS total FROM event WHERE id > {round} GROUP BY 1) AS days ORDER BY day;
+-- calendar-gaps
+SELECT count(*), count(n) FROM generate_series(0, 999) AS g(d) LEFT JOIN (SELECT happened::DATE AS day, count(*) AS n FROM event WHERE flagged AND id > {round} GROUP BY 1) AS busy ON day = DATE '2022-01-01' + d::INTEGER;
+-- replace-text
+SELECT max(length(replace(replace(note, 'more', 'fewer'), ' ', '_'))), min(upper(left(note, 12))) FROM event WHERE id > {round};
+-- pad-and-reverse
+SELECT count(DISTINCT reverse(lpad(account::TEXT, 8, '0'))) FROM event WHERE id > {round};
+-- hash-text
+SELECT min(md5(email)), max(md5(email || country)) FROM account WHERE id > {round};
+-- either-pattern
+SELECT count(*) FROM event WHERE id > {round} AND (url LIKE '%/category/1_/%' OR note ILIKE '%REFUNDED%');
+-- position
+SELECT avg(position('item' IN url)), max(substring(url FROM 9 FOR 6)) FROM event WHERE id > {round};
+-- join-on-expression
+SELECT count(*), sum(e.amount) FROM event e JOIN account a ON a.id = e.visit % 100000 AND a.joined < e.happened::DATE - 400 WHERE e.id > {round};
+-- two-hops
+SELECT top.country, count(*) FROM event e JOIN account a ON a.id = e.account LEFT JOIN account r ON r.id = a.referrer LEFT JOIN account top ON top.id = r.referrer WHERE e.id > {round} GROUP BY 1 ORDER BY 1;
+-- pairs-in-visit
+SELECT x.kind, y.kind, count(*) FROM event x JOIN event y ON x.visit = y.visit AND x.id < y.id WHERE x.id > {round} GROUP BY 1, 2 ORDER BY 1, 2;
+-- exists-or
+SELECT count(*) FROM account a WHERE a.id > {round} AND (country = 'country 4' OR EXISTS (SELECT 1 FROM event e WHERE e.account = a.id AND e.flagged));
+-- array-per-key
+SELECT sum(array_length(kinds, 1)) FROM (SELECT array_agg(DISTINCT kind) AS kinds FROM event WHERE id > {round} GROUP BY account) AS lists;
+-- split-words
+SELECT word, count(*) FROM (SELECT unnest(string_to_array(note, ' ')) AS word FROM event WHERE id BETWEEN {round} AND 100000) AS words GROUP BY word ORDER BY 2 DESC, 1 LIMIT 5;
+-- quartiles
+SELECT kind, percentile_disc(0.25) WITHIN GROUP (ORDER BY amount), percentile_disc(0.75) WITHIN GROUP (ORDER BY amount) FROM event WHERE id > {round} GROUP BY kind ORDER BY kind;
+-- sum-distinct
+SELECT flagged, sum(DISTINCT amount), avg(score) FROM event WHERE id > {round} GROUP BY flagged ORDER BY flagged;
+-- clamp
+SELECT sum(greatest(least(amount, 800), 100)), sum(floor(score / 7)), sum(sign(amount - 500)), max(power(score, 1.5)) FROM event WHERE id > {round};
+-- time-spans
+SELECT avg(extract(epoch FROM last - first)) FROM (SELECT min(happened) AS first, max(happened) AS last FROM event WHERE id > {round} GROUP BY visit) AS visits;
+-- add-months
+SELECT count(*) FROM event WHERE id > {round} AND date_trunc('week', happened + INTERVAL '3 months') > TIMESTAMP '2023-02-01 00:00:00';
+-- deep-page
+SELECT id, kind, amount FROM event WHERE id > {round} ORDER BY amount DESC, id LIMIT 20 OFFSET 400000;
+-- group-by-double
+SELECT count(*), max(n) FROM (SELECT score, count(*) AS n FROM event WHERE id > {round} GROUP BY score) AS scores;
+-- row-in
+SELECT count(*) FROM event WHERE id > {round} AND (account, amount) IN (SELECT account, max(amount) FROM event GROUP BY account);
+-- running-max-text
+SELECT count(DISTINCT m) FROM (SELECT max(kind) OVER (PARTITION BY account ORDER BY id) AS m FROM event WHERE id > {round}) AS running;

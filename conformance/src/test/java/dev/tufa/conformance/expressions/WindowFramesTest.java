@@ -64,7 +64,7 @@ class WindowFramesTest {
         String totals =
                 "count(*) OVER w, count(i) FILTER (WHERE f > 3) OVER w, sum(n) OVER w, avg(i) OVER w, sum(2) OVER w,"
                         + " sum(f) FILTER (WHERE i > 99) OVER w, avg(f) OVER w, min(d) OVER w, max(id::text) OVER w,"
-                        + " sum(i * 300000000000000000) OVER w, (sum(span) OVER w)::text";
+                        + " sum(i * 300000000000000000) OVER w, (sum(span) OVER w)::text, stddev(f) OVER w, var_pop(n) OVER w";
         List<String> partitions = List.of(
                 "",
                 "PARTITION BY part",

@@ -100,7 +100,7 @@ public final class Accumulated implements Measure {
     @Override
     public void merge(Place place, GroupTable into, int intoGroup, GroupTable from, int fromGroup) {
         int target = into.object(intoGroup, place.object());
-        Accumulator source = (Accumulator) from.objects[from.object(fromGroup, place.object())];
+        Accumulator source = (Accumulator) from.held(fromGroup, place.object());
         if (into.objects[target] == null) {
             into.objects[target] = source;
         } else if (source != null && into.objects[target] instanceof Accumulator accumulator) {
@@ -110,7 +110,7 @@ public final class Accumulated implements Measure {
 
     @Nullable
     Object result(Place place, GroupTable table, int group) {
-        Object state = table.objects[table.object(group, place.object())];
+        Object state = table.held(group, place.object());
         return state instanceof BufferedAccumulator buffered
                 ? buffered.result(table.checkCancelled)
                 : (state == null ? factory.get() : (Accumulator) state).result();

@@ -1,7 +1,9 @@
 package dev.tufa.execution.aggregate;
 
+import static dev.tufa.execution.codegen.Syntax.TRUE;
 import static dev.tufa.execution.codegen.Syntax.call;
 
+import dev.tufa.execution.codegen.Block;
 import dev.tufa.execution.codegen.Column;
 import dev.tufa.spi.rex.BoxedValues;
 import java.util.Comparator;
@@ -39,8 +41,16 @@ public final class Chosen implements Measure {
     @Override
     public void writeUpdate(StateWriter state, List<Column> row) {
         Expression self = state.writer().constant(Chosen.class, context -> this);
-        Expression value = row.get(column).read(state.block()).boxed();
-        state.block().add(call(self, "offer", state.table(), state.group(), state.objectPosition(), value));
+        Block block = state.block();
+        Expression value = row.get(column).read(block).boxed();
+        // Once there is any value, later ones need not even be boxed.
+        block.when(
+                order == null ? call(self, "isEmpty", state.table(), state.group(), state.objectPosition()) : TRUE,
+                () -> block.add(call(self, "offer", state.table(), state.group(), state.objectPosition(), value)));
+    }
+
+    public boolean isEmpty(GroupTable table, int group, int object) {
+        return table.held(group, object) == null;
     }
 
     public void offer(GroupTable table, int group, int object, @Nullable Object value) {
@@ -53,7 +63,7 @@ public final class Chosen implements Measure {
     @Override
     public void merge(Place place, GroupTable into, int intoGroup, GroupTable from, int fromGroup) {
         int position = into.object(intoGroup, place.object());
-        Object value = from.objects[from.object(fromGroup, place.object())];
+        Object value = from.held(fromGroup, place.object());
         if (value != null && beats(value, into.objects[position])) {
             into.objects[position] = value;
         }

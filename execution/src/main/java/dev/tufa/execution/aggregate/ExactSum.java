@@ -89,7 +89,7 @@ public record ExactSum(int column, boolean wide, int filter) implements Measure 
         } else {
             into.words[target + 1] += wraps;
         }
-        if (wide && from.objects[from.object(fromGroup, place.object())] instanceof BigInteger rest) {
+        if (wide && from.held(fromGroup, place.object()) instanceof BigInteger rest) {
             addLarge(into, intoGroup, place.object(), rest);
         }
     }
@@ -98,7 +98,7 @@ public record ExactSum(int column, boolean wide, int filter) implements Measure 
     @Nullable
     BigInteger large(Place place, GroupTable table, int group) {
         int position = table.word(group, place);
-        Object rest = wide ? table.objects[table.object(group, place.object())] : null;
+        Object rest = wide ? table.held(group, place.object()) : null;
         if (table.words[position + 1] == 0 && rest == null) {
             return null;
         }

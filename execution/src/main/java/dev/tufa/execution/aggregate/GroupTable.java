@@ -115,6 +115,11 @@ public final class GroupTable {
         return group * objectStride + object;
     }
 
+    @Nullable
+    Object held(int group, int object) {
+        return objects[object(group, object)];
+    }
+
     /** Whether accumulators hold more than a few values. */
     boolean keepsValues() {
         return retainedBytes > 0;
@@ -126,6 +131,10 @@ public final class GroupTable {
             // Text is held twice more while it is joined into the result.
             unreservedBytes += Batches.objectBytes(value) + (value instanceof String text ? 2L * text.length() : 0);
         }
+    }
+
+    void retainBytes(int bytes) {
+        unreservedBytes += bytes;
     }
 
     /** Puts a value in place of a state's object, and counts what it adds to that one's size. */

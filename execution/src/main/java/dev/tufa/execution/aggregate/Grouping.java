@@ -77,7 +77,7 @@ public final class Grouping {
     }
 
     /**
-     * Whether a table fills faster from sorted rows. A state that keeps values is a chain of objects, so among many
+     * Whether a table fills faster from sorted rows. An accumulator that keeps values is a chain of objects, so among many
      * groups each row waits for several cache misses. Only numbers sort in less time than that.
      */
     public boolean gainsFromSorting(double rows, double groups) {

@@ -4,7 +4,7 @@ import dev.tufa.execution.codegen.Column;
 import java.util.List;
 
 /** A part of a group's state. Calls that need the same measure share it, as SUM and AVG of one column do. */
-sealed interface Measure permits SquareSum, Count, ExactSum, FloatSum, Extreme, Chosen, Accumulated {
+sealed interface Measure permits SquareSum, Count, ExactSum, FloatSum, Extreme, Chosen, Collected, Accumulated {
     /** Where a measure lies in each group's state. */
     record Place(int word, int object) {}
 

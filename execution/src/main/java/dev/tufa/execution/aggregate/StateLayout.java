@@ -4,6 +4,10 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.tufa.execution.codegen.Boxes;
 import dev.tufa.execution.codegen.Step;
+import dev.tufa.functions.aggregate.Accumulator;
+import dev.tufa.functions.aggregate.Accumulators;
+import dev.tufa.functions.aggregate.OrderedSets;
+import dev.tufa.functions.aggregate.Ranked;
 import dev.tufa.functions.aggregate.Spread;
 import dev.tufa.functions.number.Decimals;
 import dev.tufa.spi.data.Batch;
@@ -20,6 +24,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Breaks aggregate calls into measures, lays those out in a group's state, and reads each call's result from it. */
@@ -61,7 +66,7 @@ final class StateLayout {
         return resultLayouts;
     }
 
-    /** Whether a state grows with its group's rows. */
+    /** Whether an accumulator holds on to its group's values. */
     boolean keepsValues() {
         return places.keySet().stream().anyMatch(measure -> measure instanceof Accumulated call && call.keepsValues());
     }
@@ -117,7 +122,7 @@ final class StateLayout {
             return (table, group, target, row) -> target.longs[row] = table.words[table.word(group, count)];
         }
         if (call.getArgList().size() != 1) {
-            return null;
+            return orderedSet(call);
         }
         int column = call.getArgList().get(0);
         RelDataType type = inputTypes.get(column);
@@ -126,7 +131,7 @@ final class StateLayout {
         boolean chooses = kind == SqlKind.MIN || kind == SqlKind.MAX || kind == SqlKind.ANY_VALUE;
         if (chooses && (layout == Layout.WIDE || layout == Layout.OBJECT)) {
             int object = place(new Chosen(kind, column, type, call.filterArg)).object();
-            return (table, group, target, row) -> target.set(row, table.objects[table.object(group, object)]);
+            return (table, group, target, row) -> target.set(row, table.held(group, object));
         } else if (chooses) {
             Extreme measure = new Extreme(column, kind == SqlKind.MAX, call.filterArg);
             Measure.Place place = place(measure);
@@ -143,6 +148,35 @@ final class StateLayout {
         Spread spread = Spread.named(call.getAggregation().getName());
         boolean narrow = layout == Layout.LONG && SqlTypeUtil.isExactNumeric(type);
         return spread != null && narrow ? exactSpread(call, spread, column, type.getScale()) : null;
+    }
+
+    /** A WITHIN GROUP call whose sort key fits a word; null for any other. */
+    private @Nullable Result orderedSet(AggregateCall call) {
+        List<Integer> arguments = call.getArgList();
+        Accumulator accumulator = Accumulators.factory(
+                        call.getAggregation(), Util.select(inputTypes, arguments), call.getType())
+                .get();
+        if (!(accumulator instanceof OrderedSets.Reader reader)) {
+            return null;
+        }
+        int key = arguments.get(arguments.size() - 2);
+        Layout layout = Layout.of(inputTypes.get(key));
+        if (layout != Layout.LONG && layout != Layout.DOUBLE) {
+            return null;
+        }
+        int keys = place(new Collected(key, call.filterArg)).object();
+        int direct = anyValue(arguments.get(0), call.filterArg);
+        int descending = anyValue(arguments.get(arguments.size() - 1), call.filterArg);
+        return (table, group, target, row) -> target.set(
+                row,
+                table.held(group, keys) instanceof Ranked values
+                        ? reader.read(values, table.held(group, direct), Boxes.asBoolean(table.held(group, descending)))
+                        : null);
+    }
+
+    private int anyValue(int column, int filter) {
+        return place(new Chosen(SqlKind.ANY_VALUE, column, inputTypes.get(column), filter))
+                .object();
     }
 
     private Result exactSpread(AggregateCall call, Spread spread, int column, int scale) {

@@ -9,6 +9,7 @@ import dev.tufa.execution.operator.Pipeline;
 import dev.tufa.execution.operator.ReadSlot;
 import dev.tufa.execution.runtime.Operator;
 import dev.tufa.execution.runtime.Slot;
+import dev.tufa.functions.aggregate.Spread;
 import dev.tufa.rules.physical.HashJoin;
 import dev.tufa.rules.physical.PhysicalWindow;
 import dev.tufa.spi.rex.FramedFunction;
@@ -21,6 +22,7 @@ import org.apache.calcite.rel.core.Window;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexWindowExclusion;
+import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.util.Util;
 
 /**
@@ -46,10 +48,12 @@ final class WindowTotals {
     }
 
     private static boolean ignoresOrder(Window.RexWinAggCall call) {
-        return switch (FramedFunction.inner(call).getKind()) {
-            case COUNT, SUM, AVG, MIN, MAX -> !call.distinct && !call.ignoreNulls;
-            default -> false;
+        SqlAggFunction function = FramedFunction.inner(call);
+        boolean commutes = switch (function.getKind()) {
+            case COUNT, SUM, AVG, MIN, MAX -> true;
+            default -> Spread.named(function.getName()) != null;
         };
+        return commutes && !call.distinct && !call.ignoreNulls;
     }
 
     static Operator compile(PhysicalWindow node, Operator input, KernelCache kernels) {

@@ -28,6 +28,13 @@ public final class OrderedSets {
             mode(any, bool) any ordered
             """;
 
+    /** What these accumulators also offer, to a caller that collects the keys itself. */
+    public interface Reader {
+        /** @param direct the call's first argument, which is the same in every row */
+        @Nullable
+        Object read(Ranked keys, @Nullable Object direct, boolean descending);
+    }
+
     private OrderedSets() {}
 
     public static Supplier<Accumulator> percentileCont(List<RelDataType> types) {
@@ -95,7 +102,7 @@ public final class OrderedSets {
     }
 
     /** Keeps the keys, and the first argument, which is the same in every row. */
-    private static final class Sorted implements Accumulator {
+    private static final class Sorted implements Accumulator, Reader {
         private final BiFunction<List<Object>, @Nullable Object, @Nullable Object> finisher;
         private final Ranked keys;
         private @Nullable Object direct;
@@ -130,6 +137,11 @@ public final class OrderedSets {
 
         @Override
         public @Nullable Object result() {
+            return read(keys, direct, descending);
+        }
+
+        @Override
+        public @Nullable Object read(Ranked keys, @Nullable Object direct, boolean descending) {
             List<Object> inOrder = new AbstractList<>() {
                 @Override
                 public Object get(int index) {

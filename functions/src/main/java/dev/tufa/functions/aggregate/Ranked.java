@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 import org.apache.calcite.rel.type.RelDataType;
 
 /** A growing bag of values that are not null, to be read by their place in ascending order. */
-sealed interface Ranked {
+public sealed interface Ranked {
     void add(Object value);
 
     void addAll(Ranked other);
@@ -76,14 +76,19 @@ sealed interface Ranked {
         /** No word before this place is greater than the one in it, and none after it is less. */
         private int settled = -1;
 
-        Words(boolean doubles) {
+        public Words(boolean doubles) {
             this.doubles = doubles;
         }
 
         @Override
         public void add(Object value) {
+            addWord(doubles ? BoxedValues.orderedBits((Double) value) : (Long) value);
+        }
+
+        /** Adds a long, or a double's {@link BoxedValues#orderedBits}. */
+        public void addWord(long word) {
             makeRoom(1);
-            words[size++] = doubles ? BoxedValues.orderedBits((Double) value) : (Long) value;
+            words[size++] = word;
         }
 
         @Override
